@@ -1,0 +1,49 @@
+#' @section Options:
+#' * `cuiselect.threads`: the default number of threads. Unset, it is [parallelly::availableCores()].
+#' * `cuiselect.jobs`: the most pieces that work is cut into under a [future::plan()]. Unset, it is 20, or the number
+#'   of workers if that is finite and larger.
+#'
+#' @section Intended use:
+#' cuiselect is a research tool. It is not for decisions about a patient's care.
+#' @keywords internal
+#' @useDynLib cuiselect, .registration = TRUE
+#' @importFrom Rcpp sourceCpp
+#' @importFrom RcppParallel RcppParallelLibs
+#' @importFrom rlang .data %||% caller_arg caller_env
+#' @importClassesFrom Matrix dgCMatrix
+"_PACKAGE"
+
+#' @importFrom generics refit
+#' @export
+generics::refit
+
+#' @importFrom generics evaluate
+#' @export
+generics::evaluate
+
+#' @importFrom generics tidy
+#' @export
+generics::tidy
+
+#' @importFrom generics glance
+#' @export
+generics::glance
+
+#' @importFrom generics augment
+#' @export
+generics::augment
+
+#' @importFrom ggplot2 autoplot
+#' @export
+ggplot2::autoplot
+
+# Stored in every object that users save. Raise it only together with a migration.
+format_version <- 1L
+
+#' Build a result that users may save
+#' @param fields A named list.
+#' @param class Character vector of classes.
+#' @noRd
+new_result <- function(fields, class) {
+  structure(c(fields, list(format_version = format_version)), class = class)
+}

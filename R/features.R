@@ -1,0 +1,143 @@
+# Features are what is learnt from training rows in order to turn any rows into a model's columns:
+# the vocabulary, the weighting and the covariates' levels. They hold no ids.
+
+weightings <- c("binary", "count", "tfidf")
+
+#' @param rows The result of `as_rows()`.
+#' @param weighting One of `weightings`, or `NULL`: binary for concepts, and a plain matrix as it is.
+#' @param min_docs Whole number: the fewest rows that a concept must occur in.
+#' @return A list. `terms` is a data frame with a row per model column (`term`, `name`, `semtypes`, `covariate`),
+#'   concepts first.
+#' @noRd
+learn_features <- function(rows, weighting = NULL, min_docs = 1, call = caller_env()) {
+  check_number(min_docs, min = 1, whole = TRUE, call = call)
+  from_matrix <- is.null(rows$concepts)
+  weighting <- weighting %||% if (from_matrix) "count" else "binary"
+  weighting <- rlang::arg_match(weighting, weightings, error_call = call)
+  columns <- column_names(rows$values)
+  # A matrix keeps its empty columns, since glmnet's default grid depends on their number.
+  kept <- if (from_matrix && min_docs == 1) seq_along(columns) else which(document_counts(rows$values) >= min_docs)
+  levels <- lapply(rows$covariates, function(value) if (!is.numeric(value)) levels(droplevels(as.factor(value))))
+  covariates <- as.character(colnames(covariate_matrix(levels, rows$covariates, call)))
+
+  features <- list(
+    terms = data.frame(
+      term = c(columns[kept], covariates),
+      name = c(as.character(rows$concepts$name %||% columns)[kept], covariates),
+      semtypes = c(as.character(rows$concepts$semtypes)[kept], rep(NA, length(covariates))),
+      covariate = rep(c(FALSE, TRUE), c(length(kept), length(covariates)))
+    ),
+    weighting = weighting, levels = levels,
+    matrix_columns = if (from_matrix) columns, named = !is.null(colnames(rows$values))
+  )
+  if (weighting == "tfidf") {
+    features$tfidf <- learn_tfidf(rows$values[, kept, drop = FALSE])
+  }
+  features
+}
+
+document_counts <- function(values) {
+  if (inherits(values, "dgCMatrix") && all(values@x != 0)) diff(values@p) else unname(Matrix::colSums(values != 0))
+}
+
+learn_tfidf <- function(counts) {
+  idf <- log((1 + nrow(counts)) / (1 + document_counts(counts))) + 1
+  list(idf = idf, typical_length = mean(tfidf_lengths(counts, idf)))
+}
+
+tfidf_lengths <- function(counts, idf) {
+  sqrt(as.vector(counts^2 %*% idf^2))
+}
+
+#' The model's columns for any rows
+#' @param features The result of `learn_features()`.
+#' @param terms Character vector: the columns wanted, in order.
+#' @return A dgCMatrix, or a double matrix if `rows$values` is one; it has no row names.
+#' @noRd
+feature_matrix <- function(features, rows, terms = features$terms$term, call = caller_env()) {
+  vocabulary <- features$terms$term[!features$terms$covariate]
+  wanted <- intersect(terms, vocabulary)
+  # A note's length is measured over the whole training vocabulary.
+  values <- concept_columns(features, rows, if (features$weighting == "tfidf") vocabulary else wanted, call)
+  values <- weight_counts(values, features$weighting, features$tfidf)
+  if (length(wanted) < length(terms)) {
+    values <- cbind(values, covariate_matrix(features$levels, rows$covariates, call))
+  }
+  if (!identical(colnames(values), terms)) {
+    values <- values[, match(terms, colnames(values)), drop = FALSE]
+  }
+  values
+}
+
+concept_columns <- function(features, rows, wanted, call) {
+  values <- rows$values
+  if (!identical(colnames(values), wanted)) {
+    if (is.null(rows$concepts)) {
+      trained <- features$matrix_columns %||% features$terms$term
+      values <- take_columns(values, wanted, trained, features$named, arg = "x", call = call)
+    } else {
+      # A concept that no document mentions is a column of zeros.
+      position <- match(wanted, colnames(values))
+      found <- which(!is.na(position))
+      sizes <- replace(integer(length(wanted)), found, diff(values@p)[position[found]])
+      values <- values[, position[found], drop = FALSE]
+      values@p <- c(0L, cumsum(sizes))
+      values@Dim[2] <- length(wanted)
+    }
+  }
+  dimnames(values) <- list(NULL, wanted)
+  values
+}
+
+#' @param counts A dgCMatrix or a double matrix.
+#' @param tfidf The result of `learn_tfidf()` for the same columns.
+#' @noRd
+weight_counts <- function(counts, weighting, tfidf = learn_tfidf(counts)) {
+  if (weighting == "count") {
+    return(counts)
+  }
+  counts <- as_sparse(counts)
+  if (weighting == "binary") {
+    counts@x <- as.numeric(counts@x != 0)
+  } else {
+    # Scaled to the typical length, not to 1, so that an odds ratio per unit stays readable.
+    lengths <- tfidf_lengths(counts, tfidf$idf)
+    scale <- ifelse(lengths > 0, tfidf$typical_length / lengths, 0)
+    counts@x <- counts@x * rep.int(tfidf$idf, diff(counts@p)) * scale[counts@i + 1L]
+  }
+  counts
+}
+
+#' Numeric covariates as they are, and an indicator for each level of the others but the first
+#' @param levels Named list: a covariate's training levels, or `NULL` if it is numeric.
+#' @param covariates A data frame.
+#' @noRd
+covariate_matrix <- function(levels, covariates, call) {
+  absent <- setdiff(names(levels), names(covariates))
+  if (length(absent) > 0) {
+    cli::cli_abort(c(
+      "The data lacks the covariate{?s} {.val {absent}}.",
+      i = "Give {.fn cui_data} the same {.arg covariates} as in training."
+    ), call = call)
+  }
+  columns <- lapply(names(levels), function(name) {
+    value <- covariates[[name]]
+    if (is.null(levels[[name]])) {
+      if (!is.numeric(value)) {
+        cli::cli_abort("Covariate {.val {name}} was numeric in training; here it is not.", call = call)
+      }
+      return(matrix(as.numeric(value), dimnames = list(NULL, name)))
+    }
+    unseen <- sum(!value %in% levels[[name]])
+    if (unseen > 0) {
+      cli::cli_warn(
+        "{unseen} row{?s} {?has/have} a level of {.val {name}} that no training row has: treated as its first level."
+      )
+    }
+    others <- levels[[name]][-1]
+    indicators <- outer(as.character(value), others, "==") + 0
+    colnames(indicators) <- sprintf("%s=%s", name, others)
+    indicators
+  })
+  do.call(cbind, columns)
+}

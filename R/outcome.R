@@ -1,0 +1,46 @@
+# Labels whose meaning is plain, in lower case: the non-event, then the event.
+known_outcomes <- list(c("0", "1"), c("false", "true"), c("f", "t"), c("no", "yes"), c("n", "y"), c("control", "case"))
+
+#' Turn a two-class outcome into 0 and 1
+#' @param y Numeric, logical, character or factor vector.
+#' @param event The label of the event, or `NULL` where the labels say which it is.
+#' @param both Flag: must both classes be present?
+#' @return A list: `y` (integer 0/1) and `event` (string).
+#' @noRd
+as_outcome <- function(y, event = NULL, both = TRUE, arg = caller_arg(y), call = caller_env()) {
+  force(arg)
+  if (!is.atomic(y) || length(y) == 0 || NCOL(y) != 1) {
+    cli::cli_abort("{.arg {arg}} must be a vector with one outcome a row; it is {describe_value(y)}.", call = call)
+  }
+  distinct <- unique(as.vector(y))
+  labels <- trimws(as.character(distinct))
+  folded <- tolower(labels)
+  row_class <- match(as.vector(y), distinct)
+  check_finite(ifelse(is.na(distinct) | !nzchar(labels), NA, 0)[row_class], arg = arg, call = call)
+
+  classes <- unique(folded)
+  if (length(classes) > 2 || both && length(classes) < 2) {
+    counts <- utils::head(sprintf("%s (%d)", labels, tabulate(row_class)), 5)
+    cli::cli_abort("{.arg {arg}} must have two classes; it has {length(classes)}: {counts}.", call = call)
+  }
+  event <- event_label(classes, event, arg, call)
+  list(y = as.integer(folded == event)[row_class], event = c(labels[folded == event], event)[1])
+}
+
+event_label <- function(classes, event, arg, call) {
+  if (!is.null(event)) {
+    folded <- tolower(trimws(as.character(event)))
+    if (length(event) != 1 || length(classes) == 2 && !folded %in% classes) {
+      cli::cli_abort("{.arg event} must be {.or {.val {classes}}}; it is {describe_value(event)}.", call = call)
+    }
+    return(folded)
+  }
+  known <- Find(function(pair) all(classes %in% pair), known_outcomes)
+  if (is.null(known)) {
+    cli::cli_abort(c(
+      "Cannot tell which class of {.arg {arg}} is the event: {.or {.val {classes}}}.",
+      i = "Name it with {.arg event}, or code the outcome as 0/1, TRUE/FALSE, yes/no or case/control."
+    ), call = call)
+  }
+  known[2]
+}

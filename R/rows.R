@@ -1,0 +1,111 @@
+# One shape for the three things that users may pass as `x`: a split, a cui_data, or a matrix with `y`.
+
+#' @param x A `cui_split`, a `cui_data` or a matrix.
+#' @param y The outcome, for a matrix only.
+#' @param part String: which side of a split to take.
+#' @param event The label of the event, for a matrix only.
+#' @param outcome String: is the outcome to have `"both"` classes, `"any"` of them, or is it `"optional"`?
+#' @return A list: `values` (a dgCMatrix or a double matrix; a cui_data's counts), `y` (0/1 or `NULL`), `event`,
+#'   `group` (integer codes or `NULL`), `covariates` (data frame or `NULL`) and `concepts` (`NULL` for a matrix).
+#' @noRd
+as_rows <- function(x, y = NULL, part = "train", event = NULL, outcome = "both", call = caller_env()) {
+  if (inherits(x, "cui_split")) {
+    x <- x[[part]]
+  }
+  if (inherits(x, "cui_data")) {
+    if (!is.null(y)) {
+      cli::cli_abort("{.arg y} is only for a matrix: {.arg x} already has its outcome.", call = call)
+    }
+    if (outcome != "optional") {
+      as_outcome(x$y, both = outcome == "both", arg = x$outcome %||% "outcome", call = call)
+    }
+    return(c(list(values = x$counts), unclass(x)[c("y", "event", "group", "covariates", "concepts")]))
+  }
+  values <- as_predictors(x, call = call)
+  if (is.null(y) && outcome == "optional") {
+    return(list(values = values))
+  }
+  coded <- as_outcome(y, event, both = outcome == "both", call = call)
+  check_row_count(coded$y, nrow(values), arg = "y", call = call)
+  list(values = values, y = coded$y, event = coded$event)
+}
+
+check_row_count <- function(x, rows, arg = caller_arg(x), call = caller_env()) {
+  if (NROW(x) != rows) {
+    cli::cli_abort("{.arg {arg}} has {NROW(x)} value{?s}, but the data has {rows} row{?s}.", call = call)
+  }
+}
+
+#' A checked dgCMatrix or double matrix, from any matrix, numeric data frame or vector (one column)
+#' @noRd
+as_predictors <- function(x, arg = caller_arg(x), call = caller_env()) {
+  force(arg)
+  if (methods::is(x, "sparseMatrix")) {
+    problem <- tryCatch(methods::validObject(x, complete = TRUE), error = conditionMessage)
+    if (is.character(problem)) {
+      cli::cli_abort(c("{.arg {arg}} is not a valid sparse matrix.", x = "{problem}"), call = call)
+    }
+    x <- as_sparse(x)
+    locate <- function(k) sprintf("row %d, column %d", x@i[k] + 1L, findInterval(k - 1, x@p))
+    check_finite(x@x, locate, arg = arg, call = call)
+  } else {
+    x <- as_dense(x, arg, call)
+    locate <- function(k) sprintf("row %d, column %d", arrayInd(k, dim(x))[1], arrayInd(k, dim(x))[2])
+    check_finite(x, locate, arg = arg, call = call)
+  }
+  repeated <- unique(colnames(x)[duplicated(colnames(x)) & nzchar(colnames(x))])
+  if (length(repeated) > 0) {
+    cli::cli_abort("Column names of {.arg {arg}} must be unique; repeated: {.val {repeated}}.", call = call)
+  }
+  x
+}
+
+as_dense <- function(x, arg, call) {
+  dense <- if (is.data.frame(x) || methods::is(x, "Matrix") || is.atomic(x) && !is.null(x)) as.matrix(x)
+  if (!is.numeric(dense) && !is.logical(dense)) {
+    cli::cli_abort("{.arg {arg}} must be a numeric matrix, dense or sparse; it is {describe_value(x)}.", call = call)
+  }
+  if (!is.double(dense)) {
+    storage.mode(dense) <- "double"
+  }
+  dense
+}
+
+as_sparse <- function(x) {
+  if (inherits(x, "dgCMatrix")) {
+    return(x)
+  }
+  methods::as(methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix"), "dMatrix")
+}
+
+#' A matrix's column names, with V1, V2, ... where it has none
+#' @noRd
+column_names <- function(x) {
+  names <- colnames(x) %||% character(ncol(x))
+  blank <- which(is.na(names) | !nzchar(names))
+  names[blank] <- paste0("V", blank)
+  names
+}
+
+#' Take the columns `wanted` from a new matrix: by name where both sides have names, else by position
+#' @param x A matrix.
+#' @param wanted,trained Character vectors: the columns needed, and all those of the training matrix.
+#' @param named Flag: did the training matrix have column names?
+#' @noRd
+take_columns <- function(x, wanted, trained, named, arg = caller_arg(x), call = caller_env()) {
+  if (!named || is.null(colnames(x))) {
+    if (ncol(x) != length(trained)) {
+      cli::cli_abort(c(
+        "{.arg {arg}} has {ncol(x)} column{?s}, but the model was fitted to {length(trained)}.",
+        i = "Without column names on both matrices, columns are matched by position."
+      ), call = call)
+    }
+    return(x[, match(wanted, trained), drop = FALSE])
+  }
+  position <- match(wanted, column_names(x))
+  if (anyNA(position)) {
+    absent <- wanted[is.na(position)]
+    cli::cli_abort("{.arg {arg}} lacks {length(absent)} column{?s} of the model: {.val {absent}}.", call = call)
+  }
+  x[, position, drop = FALSE]
+}

@@ -1,0 +1,85 @@
+# Where work runs: on threads in this process, or on the workers of the user's future plan.
+
+default_threads <- function() {
+  getOption("cuiselect.threads", parallelly::availableCores())
+}
+
+#' What `run_job()` in C++ needs to know
+#' @param threads Whole number.
+#' @param label String for the progress bar, which lasts as long as the calling function; `NULL` for no bar.
+#' @noRd
+new_job <- function(threads, label = NULL, call = caller_env()) {
+  check_number(threads, min = 1, max = 1024, whole = TRUE, call = call)
+  progress <- function(fraction) NULL
+  if (!is.null(label)) {
+    bar <- cli::cli_progress_bar(label, total = 1000, auto_terminate = FALSE, .envir = caller_env())
+    progress <- function(fraction) cli::cli_progress_update(id = bar, set = floor(1000 * fraction))
+  }
+  # TBB's threads do not survive a fork.
+  list(threads = if (parallelly::isForkedChild()) 1L else as.integer(threads), progress = progress)
+}
+
+#' Apply `fun` to consecutive pieces of `items`
+#'
+#' With no future plan there is one piece, run here. Pieces are cut at multiples of `grain`, so that a function which
+#' batches its items gives the same results however they are spread.
+#' @param items A vector or list. Only its piece, and `...`, are sent to a worker.
+#' @param fun A function of this package (so that no environment travels with it), called as `fun(piece, ..., job)`.
+#' @param threads Whole number: threads in this process. A worker uses those that it was allotted.
+#' @param label String for the progress bar.
+#' @param grain Whole number.
+#' @return A list of `fun`'s results, in order.
+#' @noRd
+over_workers <- function(items, fun, ..., threads, label, grain = 1, call = caller_env()) {
+  job <- new_job(threads, label, call = call)
+  count <- min(planned_pieces(), ceiling(length(items) / grain))
+  if (count == 0) {
+    return(list(fun(items, ..., job = job)))
+  }
+  block <- (seq_along(items) - 1) %/% grain
+  pieces <- unname(split(items, (block * count) %/% (max(block) + 1)))
+  run_futures(pieces, fun, list(...), job$progress, call)
+}
+
+# Zero means that there is no plan.
+planned_pieces <- function() {
+  if (!isNamespaceLoaded("future") || parallelly::isForkedChild() || inherits(future::plan(), "sequential")) {
+    return(0)
+  }
+  workers <- future::nbrOfWorkers()
+  getOption("cuiselect.jobs", max(20, workers[is.finite(workers)]))
+}
+
+run_piece <- function(fun, piece, arguments) {
+  do.call(fun, c(list(piece), arguments, list(job = new_job(default_threads()))), quote = TRUE)
+}
+
+run_futures <- function(pieces, fun, arguments, progress, call) {
+  # The default cap on exported data is below the size of a hospital's matrix.
+  withr::local_options(future.globals.maxSize = getOption("future.globals.maxSize", Inf))
+  futures <- list()
+  results <- vector("list", length(pieces))
+  tryCatch(
+    {
+      for (i in seq_along(pieces)) {
+        futures[[i]] <- future::future(
+          quote(run_piece(fun, piece, arguments)),
+          substitute = FALSE, envir = baseenv(), packages = "cuiselect",
+          globals = list(run_piece = run_piece, fun = fun, piece = pieces[[i]], arguments = arguments)
+        )
+        progress(sum(vapply(futures, future::resolved, NA, timeout = 0.001)) / length(pieces))
+      }
+      for (i in seq_along(pieces)) {
+        results[[i]] <- future::value(futures[[i]])
+        progress(sum(vapply(futures, future::resolved, NA, timeout = 0.001)) / length(pieces))
+      }
+    },
+    FutureError = function(error) {
+      cli::cli_abort(c(
+        "A worker was lost before it finished, so there is no result.",
+        i = "Check the workers' memory and time limits, set the plan again and rerun."
+      ), parent = error, call = call)
+    }
+  )
+  results
+}

@@ -1,0 +1,50 @@
+#include "job.h"
+
+#include <RcppParallel.h>
+
+#include <chrono>
+#include <future>
+#include <new>
+
+namespace cuiselect {
+namespace {
+
+constexpr std::chrono::milliseconds kPollInterval{100};
+
+struct SlotWorker : RcppParallel::Worker {
+  explicit SlotWorker(const std::function<void()>& slot_work) : work(slot_work) {}
+  void operator()(std::size_t begin, std::size_t end) override {
+    for (std::size_t slot = begin; slot < end; ++slot) work();
+  }
+  const std::function<void()>& work;
+};
+
+void launch(std::size_t slots, const std::function<void()>& work) {
+  SlotWorker worker(work);
+  RcppParallel::parallelFor(0, slots, worker);
+}
+
+}  // namespace
+
+void run_job(const Rcpp::List& job, const std::function<void(Tasks&)>& work) {
+  const Rcpp::Function progress = job["progress"];
+  Tasks tasks(Rcpp::as<std::size_t>(job["threads"]), launch);
+  std::future<void> running = std::async(std::launch::async, [&] { work(tasks); });
+  try {
+    while (running.wait_for(kPollInterval) != std::future_status::ready) {
+      Rcpp::checkUserInterrupt();
+      progress(tasks.fraction_done());
+    }
+  } catch (...) {
+    tasks.cancel();
+    running.wait();
+    throw;
+  }
+  try {
+    running.get();
+  } catch (const std::bad_alloc&) {
+    Rcpp::stop("Not enough memory. Use fewer threads or a smaller input.");
+  }
+}
+
+}  // namespace cuiselect

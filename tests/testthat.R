@@ -1,0 +1,4 @@
+library(testthat)
+library(cuiselect)
+
+test_check("cuiselect")
