@@ -11,6 +11,32 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_count_mentions
+Rcpp::List cpp_count_mentions(const Rcpp::List& mentions, const Rcpp::IntegerVector& row_of, const Rcpp::IntegerMatrix& column_of, int rows, int columns);
+RcppExport SEXP _cuiselect_cpp_count_mentions(SEXP mentionsSEXP, SEXP row_ofSEXP, SEXP column_ofSEXP, SEXP rowsSEXP, SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type mentions(mentionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type row_of(row_ofSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type column_of(column_ofSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_count_mentions(mentions, row_of, column_of, rows, columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_changed_pairs
+std::vector<int> cpp_changed_pairs(const Rcpp::IntegerVector& key, const Rcpp::IntegerVector& value, int keys);
+RcppExport SEXP _cuiselect_cpp_changed_pairs(SEXP keySEXP, SEXP valueSEXP, SEXP keysSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type value(valueSEXP);
+    Rcpp::traits::input_parameter< int >::type keys(keysSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_changed_pairs(key, value, keys));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_has_avx2
 bool cpp_has_avx2();
 RcppExport SEXP _cuiselect_cpp_has_avx2() {
@@ -22,6 +48,8 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_cuiselect_cpp_count_mentions", (DL_FUNC) &_cuiselect_cpp_count_mentions, 5},
+    {"_cuiselect_cpp_changed_pairs", (DL_FUNC) &_cuiselect_cpp_changed_pairs, 3},
     {"_cuiselect_cpp_has_avx2", (DL_FUNC) &_cuiselect_cpp_has_avx2, 0},
     {NULL, NULL, 0}
 };
