@@ -23,3 +23,31 @@
 #' @usage published
 #' @name published
 NULL
+
+#' A small simulated cohort
+#'
+#' 300 simulated admissions, drawn as [simulate_cohort()] draws them but with shorter notes and fewer invented concepts.
+#' Nothing in them comes from a patient.
+#'
+#' @format `simulated_mentions` is a data frame like [read_mmi()]'s, with a row per document, concept, trigger and
+#'   negation: `doc_id`, `cui`, `name`, `semtypes`, `trigger`, `negated` and `count`.
+#'
+#'   `simulated_labels` is a data frame with a row per admission: `hadm_id` (which matches `doc_id`), `subject_id` (the
+#'   patient), `attempt` (0 or 1), `age` in years, and `sex`. Cases tend to be younger and are more often female; those
+#'   effects are invented.
+#' @examples
+#' head(simulated_mentions)
+#' head(simulated_labels)
+#' cui_data(simulated_mentions, simulated_labels,
+#'   id = "hadm_id", outcome = "attempt", group = "subject_id", covariates = c("age", "sex")
+#' )
+#' @docType data
+#' @keywords datasets
+#' @usage simulated_mentions
+#' @name simulated_mentions
+NULL
+
+#' @rdname simulated_mentions
+#' @usage simulated_labels
+#' @name simulated_labels
+NULL

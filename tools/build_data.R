@@ -13,3 +13,23 @@ published <- lapply(c(table2 = "table2", table3 = "table3", table4 = "table4"), 
   utils::read.csv(file.path("tools/data", paste0(name, ".csv")))
 })
 save(published, file = "data/published.rda", compress = "xz")
+
+# The simulator reads the installed copy of `published`: after changing the tables, install and run this again.
+set.seed(1)
+simulated_labels <- cuiselect:::draw_labels(300)
+concepts <- cuiselect:::simulated_concepts(vocabulary = 1500, others = 200)
+drawn <- cuiselect:::draw_mentions(simulated_labels$attempt, concepts)
+drawn <- stats::aggregate(list(count = rep(1L, nrow(drawn))), drawn[c("negated", "trigger", "concept", "doc")], sum)
+as_factor <- function(x) factor(x, sort(unique(x), method = "radix"))
+simulated_mentions <- data.frame(
+  doc_id = as_factor(simulated_labels$hadm_id[drawn$doc]),
+  lapply(concepts[drawn$concept, c("cui", "name", "semtypes")], as_factor),
+  trigger = as_factor(drawn$trigger), negated = drawn$negated, count = drawn$count
+)
+save(simulated_mentions, file = "data/simulated_mentions.rda", compress = "xz")
+
+patient <- match(simulated_labels$subject_id, simulated_labels$subject_id)
+case <- simulated_labels$attempt
+simulated_labels$age <- as.integer(18 + stats::rgamma(300, shape = 4, scale = 7.5 - 1.5 * case))[patient]
+simulated_labels$sex <- factor(ifelse(stats::runif(300) < 0.45 + 0.1 * case, "female", "male"))[patient]
+save(simulated_labels, file = "data/simulated_labels.rda", compress = "xz")
