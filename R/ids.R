@@ -92,3 +92,10 @@ some_of <- function(x, shown = 5) {
   quoted <- encodeString(as.character(utils::head(x, shown)), quote = "\"")
   paste(c(cli::ansi_strtrim(quoted, 60), if (length(x) > shown) "..."), collapse = ", ")
 }
+
+#' Apply a slow function of text once to each distinct value
+#' @noRd
+per_distinct <- function(x, transform) {
+  distinct <- unique(x)
+  transform(distinct)[match(x, distinct)]
+}

@@ -1,5 +1,11 @@
 # Label files as people save them. Every cell is read as text, so that no id is altered.
 
+# How R, spreadsheets, databases, SAS and Stata write a missing value.
+missing_cells <- c("", "NA", "N/A", "n/a", "#N/A", "NULL", "NaN", "nan", "\\N", ".")
+
+# The header is looked for in this many lines.
+header_reach <- 100
+
 #' @param wanted Character vector: the names of the columns needed, which tell the header from a title above it.
 #' @return A data frame of character columns.
 #' @noRd
@@ -7,9 +13,113 @@ read_label_file <- function(path, wanted, encoding, call) {
   if (!utils::file_test("-f", path)) {
     cli::cli_abort("Cannot find the label file {.file {path}}.", call = call)
   }
-  data.table::fread(file = path, colClasses = "character", data.table = FALSE)
+  is_workbook <- tolower(tools::file_ext(path)) %in% c("xlsx", "xlsm", "xls")
+  if (is_workbook) {
+    rlang::check_installed("readxl", "to read an Excel file.", call = call)
+  }
+  # Readers warn when they guess or stop early, and either would lose labels.
+  refuse <- function(problem) {
+    cli::cli_abort(c("Cannot read the label file {.file {path}}.", x = "{conditionMessage(problem)}"), call = call)
+  }
+  cells <- rlang::try_fetch(
+    if (is_workbook) workbook_cells(path, wanted) else delimited_cells(text_lines(path, encoding), wanted),
+    error = refuse, warning = refuse
+  )
+  header <- vapply(cells, function(column) data.table::fcoalesce(column[1], ""), "")
+  # Files joined end to end repeat their header.
+  is_header <- Reduce(`&`, Map(`%in%`, cells, header)[nzchar(header)], TRUE)
+  columns <- lapply(cells, function(column) {
+    column <- column[!is_header]
+    replace(column, column %in% missing_cells, NA)
+  })
+  list2DF(rlang::set_names(columns, header))
 }
 
+#' Which row has the most of the wanted names? Failing any, the fullest, for the error to show.
+#' @param rows A list of character vectors.
+#' @noRd
+best_header <- function(rows, wanted) {
+  found <- vapply(rows, function(cells) sum(fold_name(wanted) %in% fold_name(cells)), 0L)
+  filled <- vapply(rows, function(cells) sum(!cells %in% c(NA, "")), 0L)
+  if (all(filled == 0)) {
+    cli::cli_abort("It is empty.")
+  }
+  which.max(if (any(found > 0)) found else filled)
+}
+
+workbook_cells <- function(path, wanted) {
+  read <- function(sheet, ...) {
+    readxl::read_excel(path, sheet, col_names = FALSE, col_types = "text", .name_repair = "minimal", ...)
+  }
+  tops <- lapply(readxl::excel_sheets(path), function(sheet) asplit(as.matrix(read(sheet, n_max = header_reach)), 1))
+  rows <- unlist(tops, recursive = FALSE)
+  header <- best_header(rows, wanted)
+  sheet <- rep(seq_along(tops), lengths(tops))[header]
+  above <- sequence(lengths(tops))[header] - 1
+  lapply(unname(as.list(read(sheet))), function(column) column[seq_along(column) > above])
+}
+
+text_lines <- function(path, encoding) {
+  connection <- withr::local_connection(gzfile(path, "rb"))
+  chunks <- list(raw())
+  while (length(chunk <- readBin(connection, "raw", 2^22)) > 0) {
+    chunks <- c(chunks, list(chunk))
+  }
+  bytes <- iconv(list(unlist(chunks)), encoding, "UTF-8", sub = "byte", toRaw = TRUE)[[1]]
+  if (length(grepRaw(as.raw(0), bytes, fixed = TRUE)) > 0) {
+    cli::cli_abort("It is not {encoding} text. If it was saved as Unicode text, pass {.code encoding = \"UTF-16\"}.")
+  }
+  lines <- readLines(withr::local_connection(rawConnection(bytes)), encoding = "UTF-8", warn = FALSE)
+  sub("^\ufeff", "", lines, perl = TRUE)
+}
+
+delimited_cells <- function(lines, wanted) {
+  separators <- c(",", ";", "\t", "|")
+  candidates <- expand.grid(separator = separators, line = seq_len(min(length(lines), header_reach)))
+  # A closing space keeps strsplit() from dropping an empty last cell.
+  unquoted <- sprintf("%s ", gsub("\"", "", lines[candidates$line], fixed = TRUE))
+  rows <- lapply(strsplit(unquoted, as.character(candidates$separator), fixed = TRUE), trim_space)
+  header <- candidates[best_header(rows, wanted), ]
+  read <- function(lines) {
+    cells <- data.table::fread(
+      text = c(lines, ""), sep = as.character(header$separator), header = FALSE, colClasses = "character",
+      na.strings = NULL, fill = TRUE, blank.lines.skip = TRUE, encoding = "UTF-8", nThread = 1, showProgress = FALSE
+    )
+    lapply(unname(as.list(cells)), trim_space)
+  }
+  width <- length(read(lines[header$line]))
+  cells <- read(lines[header$line:length(lines)])
+  overlong <- which(Reduce(`|`, lapply(cells[-seq_len(width)], function(column) !column %in% c(NA, ""))))
+  if (length(overlong) > 0) {
+    cli::cli_abort(c(
+      "{length(overlong)} row{?s} {?has/have} more cells than the header's {width}, first the row that starts
+       {some_of(cells[[1]][overlong[1]])}.",
+      i = "Put quotes around cells that hold {some_of(header$separator)}, and give every column a name."
+    ))
+  }
+  cells[seq_len(width)]
+}
+
+#' A covariate from a file: numbers if all its cells are, else categories
+#' @param text Character vector with no `NA`.
+#' @noRd
 parse_covariate <- function(text, name, doc, call) {
-  utils::type.convert(text, as.is = TRUE)
+  with_point <- if (any(grepl(".", text, fixed = TRUE))) text else chartr(",", ".", text)
+  numbers <- suppressWarnings(as.numeric(with_point))
+  unclear <- is.na(numbers)
+  if (mean(unclear) > 0.5 && !all(grepl("^[-+0-9., ]+$", text)) || any(grepl("^0[0-9]+$", text))) {
+    return(text)
+  }
+  has_comma <- grepl(",", text, fixed = TRUE)
+  if (all(grepl("^-?[1-9][0-9]{0,2},[0-9]{3}$", text[has_comma]))) {
+    unclear <- unclear | has_comma
+  }
+  if (any(unclear)) {
+    cli::cli_abort(c(
+      "Covariate {.field {name}} looks numeric, but {sum(unclear)} value{?s} {?is/are} not plainly a number:
+       {some_of(unique(text[unclear]))}, first for {some_of(doc[unclear][1])}.",
+      i = "Write plain numbers with no thousands separator, or pass {.arg labels} as a data frame."
+    ), call = call)
+  }
+  numbers
 }

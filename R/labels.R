@@ -98,8 +98,7 @@ check_filled <- function(value, name, doc, call) {
 
 # Spreadsheets and pandas write 1 as 1.0 or 1,00.
 plain_outcome <- function(text) {
-  distinct <- unique(text)
-  sub("^([01])[.,]0+$", "\\1", distinct)[match(text, distinct)]
+  per_distinct(text, function(distinct) sub("^([01])[.,]0+$", "\\1", distinct))
 }
 
 as_covariate <- function(value, name, call) {

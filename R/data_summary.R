@@ -1,0 +1,164 @@
+#' Check concept data for what spoils a study
+#'
+#' Describes the data, and warns of:
+#' * `identical_rows`: rows in different groups that have the same counts of five or more concepts. Copied notes can
+#'   fall on both sides of a split and flatter the model. Give them one `group`, or keep one.
+#' * `conflicting_rows`: such rows that differ in outcome, in any group.
+#' * `rare_outcome`: a class with fewer than 30 rows, or under 5% of them.
+#' * `empty_rows`: rows with no concept.
+#' * `outcome_concept` and `outcome_covariate`: a predictor that agrees with the outcome, or with its opposite, in at
+#'   least 95% of each class. The label was probably taken from it.
+#' * `note_length`: one class's median row has at least 1.5 times as many concepts as the other's, so that any concept
+#'   can stand in for length.
+#' * `large_group`: one group has over 20% of the rows, so that splits and folds are uneven.
+#' * `constant_covariate` and `sparse_covariate`: a covariate with one value, or with a level in fewer than 5 rows.
+#'
+#' These checks look at the outcome. Use them to find errors in the data, not to choose concepts.
+#'
+#' @param object A [cui_data()].
+#' @param x The result of `summary()`.
+#' @param ... Ignored.
+#' @return A `summary.cui_data`, which prints each problem under "Warnings". `tidy()` gives them as a data frame with
+#'   the columns `check` and `message`. `$semtypes` is a data frame of the number of `concepts` of each `semtype`.
+#' @examples
+#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' summary(data)
+#' tidy(summary(data[1:40, ]))
+#' @method summary cui_data
+#' @export
+summary.cui_data <- function(object, ...) {
+  sizes <- tabulate(object$counts@i + 1L, nrow(object))
+  concepts <- tidy(object)
+  problems <- c(
+    character(), copy_problems(object, sizes),
+    if (!is.null(object$y)) c(outcome_problems(object$y, sizes), leak_problems(object, concepts)),
+    empty_rows = if (any(sizes == 0)) {
+      sprintf("No concept is in %s: %s. Check that the notes were processed.",
+              count_of(sum(sizes == 0), "row"), some_of(rownames(object)[sizes == 0], 3))
+    },
+    group_problems(object$group), covariate_problems(object$covariates)
+  )
+  types <- table(unlist(strsplit(concepts$semtypes[concepts$documents > 0], ",", fixed = TRUE)))
+  types <- types[order(-types)]
+  new_result(list(
+    description = describe_data(object), concepts_per_row = stats::quantile(sizes),
+    single_row_concepts = sum(concepts$documents == 1),
+    semtypes = data.frame(semtype = as.character(names(types)), concepts = as.integer(types)),
+    problems = data.frame(check = as.character(names(problems)), message = unname(problems))
+  ), "summary.cui_data")
+}
+
+#' For each row, the first row with the same counts
+#' @noRd
+first_identical_row <- function(counts) {
+  # Rows are told apart by two random projections, which different rows all but never share.
+  weights <- withr::with_seed(1, matrix(stats::rnorm(2 * ncol(counts)), ncol = 2))
+  projected <- as.matrix(counts %*% weights)
+  key <- sprintf("%a %a", projected[, 1], projected[, 2])
+  match(key, key)
+}
+
+copy_problems <- function(data, sizes) {
+  first <- first_identical_row(data$counts)
+  differing <- function(value, how, remedy) {
+    # Short notes can match by chance.
+    rows <- which(sizes >= 5 & value != value[first])
+    if (length(rows) > 0) {
+      sprintf("%s with the same concepts as a row %s, such as %s and %s. %s", count_of(length(rows), "row"), how,
+              some_of(rownames(data)[rows[1]]), some_of(rownames(data)[first[rows[1]]]), remedy)
+    }
+  }
+  identical_rows <- differing(
+    data$group %||% seq_along(first), "in a different group",
+    "Identical notes on both sides of a split flatter the model: give them one group, or keep one."
+  )
+  conflicting_rows <- differing(data$y, "with the other outcome", "Check their labels.")
+  c(identical_rows = identical_rows, conflicting_rows = conflicting_rows)
+}
+
+outcome_problems <- function(y, sizes) {
+  classes <- tabulate(y + 1L, 2)
+  typical <- c(stats::median(sizes[y == 0]), stats::median(sizes[y == 1]))
+  c(
+    rare_outcome = if (min(classes) < max(30, 0.05 * length(y))) {
+      sprintf("The outcome has %s and %s. %s", count_of(classes[2], "case"), count_of(classes[1], "control"),
+              if (min(classes) == 0) "Two classes are needed." else "A rare class makes selection and testing unstable.")
+    },
+    note_length = if (min(classes) >= 10 && max(typical) >= max(1.5 * min(typical), 5)) {
+      sprintf("The median case has %g concepts and the median control %g, so any concept can stand in for note length.",
+              typical[2], typical[1])
+    }
+  )
+}
+
+leak_problems <- function(data, concepts) {
+  y <- data$y
+  if (min(tabulate(y + 1L, 2)) == 0) {
+    return(NULL)
+  }
+  mirrors_outcome <- function(cases, controls) {
+    in_cases <- cases / sum(y)
+    in_controls <- controls / sum(1 - y)
+    pmax(in_cases, in_controls) >= 0.95 & pmin(in_cases, in_controls) <= 0.05
+  }
+  leaking <- concepts[mirrors_outcome(concepts$cases, concepts$controls), ]
+  leaking_covariates <- names(Filter(function(value) {
+    # The rows that a level, or a cut at the outcome's own prevalence, picks out.
+    picked <- if (is.numeric(value)) {
+      list(value >= sort(value, decreasing = TRUE)[sum(y)], value <= sort(value)[sum(y)])
+    } else {
+      lapply(c(which.max(tabulate(value[y == 1])), which.max(tabulate(value[y == 0]))), `==`, as.integer(value))
+    }
+    any(vapply(picked, function(rows) mirrors_outcome(sum(y[rows]), sum(1 - y[rows])), NA))
+  }, data$covariates))
+  wording <- "The outcome is all but given away by %s. If the label was taken from that, leave it out."
+  c(
+    outcome_concept = if (nrow(leaking) > 0) sprintf(wording, some_of(term_with_name(leaking), 3)),
+    outcome_covariate = if (length(leaking_covariates) > 0) sprintf(wording, some_of(leaking_covariates, 3))
+  )
+}
+
+term_with_name <- function(concepts) {
+  ifelse(concepts$name == concepts$term, concepts$term, paste(concepts$term, concepts$name))
+}
+
+group_problems <- function(group) {
+  largest <- max(tabulate(group %||% integer()))
+  if (largest > max(1, 0.2 * length(group))) {
+    c(large_group = sprintf("One group has %s of the %s, so splits and folds will be uneven.",
+                            format_count(largest), count_of(length(group), "row")))
+  }
+}
+
+covariate_problems <- function(covariates) {
+  constant <- names(Filter(function(value) length(unique(value)) == 1, covariates))
+  sparse <- names(Filter(function(value) is.factor(value) && any(tabulate(value) %in% 1:4), covariates))
+  c(
+    constant_covariate = if (length(constant) > 0) sprintf("Every row has the same %s.", some_of(constant)),
+    sparse_covariate = if (length(sparse) > 0) {
+      sprintf("Some levels of %s are in fewer than 5 rows, too few to estimate. Merge them.", some_of(sparse))
+    }
+  )
+}
+
+#' @rdname summary.cui_data
+#' @export
+tidy.summary.cui_data <- function(x, ...) {
+  x$problems
+}
+
+#' @method print summary.cui_data
+#' @export
+print.summary.cui_data <- function(x, ...) {
+  lapply(x$description, print_text)
+  sizes <- x$concepts_per_row
+  print_text("Concepts a row: median ", sizes[3], ", from ", sizes[1], " to ", sizes[5])
+  print_text("Concepts in only one row: ", format_count(x$single_row_concepts))
+  if (nrow(x$semtypes) > 0) {
+    top <- utils::head(x$semtypes, 7)
+    print_text("Commonest types: ", toString(sprintf("%s (%s)", top$semtype, format_count(top$concepts))))
+  }
+  cat(if (nrow(x$problems) == 0) "No warnings.\n" else "Warnings:\n")
+  lapply(sprintf("* %s", x$problems$message), print_text)
+  invisible(x)
+}
