@@ -27,7 +27,7 @@ learn_features <- function(rows, weighting = NULL, min_docs = 1, call = caller_e
       semtypes = c(as.character(rows$concepts$semtypes)[kept], rep(NA, length(covariates))),
       covariate = rep(c(FALSE, TRUE), c(length(kept), length(covariates)))
     ),
-    weighting = weighting, levels = levels,
+    weighting = weighting, levels = levels, negation = rows$negation,
     matrix_columns = if (from_matrix) columns, named = !is.null(colnames(rows$values))
   )
   if (weighting == "tfidf") {
@@ -55,6 +55,12 @@ tfidf_lengths <- function(counts, idf) {
 #' @return A dgCMatrix, or a double matrix if `rows$values` is one; it has no row names.
 #' @noRd
 feature_matrix <- function(features, rows, terms = features$terms$term, call = caller_env()) {
+  if (length(unique(c(features$negation, rows$negation))) > 1) {
+    cli::cli_abort(c(
+      "The data has {.arg negation} {.val {rows$negation}}, but the training data had {.val {features$negation}}.",
+      i = "Give {.fn cui_data} the same {.arg negation} as in training."
+    ), call = call)
+  }
   vocabulary <- features$terms$term[!features$terms$covariate]
   wanted <- intersect(terms, vocabulary)
   # A note's length is measured over the whole training vocabulary.

@@ -6,7 +6,8 @@
 #' @param event The label of the event, for a matrix only.
 #' @param outcome String: is the outcome to have `"both"` classes, `"any"` of them, or is it `"optional"`?
 #' @return A list: `values` (a dgCMatrix or a double matrix; a cui_data's counts), `y` (0/1 or `NULL`), `event`,
-#'   `group` (integer codes or `NULL`), `covariates` (data frame or `NULL`) and `concepts` (`NULL` for a matrix).
+#'   `group` (integer codes or `NULL`), `covariates` (data frame or `NULL`), and `concepts` and `negation` (`NULL` for
+#'   a matrix).
 #' @noRd
 as_rows <- function(x, y = NULL, part = "train", event = NULL, outcome = "both", call = caller_env()) {
   if (inherits(x, "cui_split")) {
@@ -19,7 +20,7 @@ as_rows <- function(x, y = NULL, part = "train", event = NULL, outcome = "both",
     if (outcome != "optional") {
       as_outcome(x$y, both = outcome == "both", arg = x$outcome %||% "outcome", call = call)
     }
-    return(c(list(values = x$counts), unclass(x)[c("y", "event", "group", "covariates", "concepts")]))
+    return(c(list(values = x$counts), unclass(x)[c("y", "event", "group", "covariates", "concepts", "negation")]))
   }
   values <- as_predictors(x, call = call)
   if (is.null(y) && outcome == "optional") {
