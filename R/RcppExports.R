@@ -13,3 +13,11 @@ cpp_has_avx2 <- function() {
     .Call(`_cuiselect_cpp_has_avx2`)
 }
 
+cpp_pool_batches <- function(batches, documents, entries, triggers, job) {
+    .Call(`_cuiselect_cpp_pool_batches`, batches, documents, entries, triggers, job)
+}
+
+cpp_parse_mmi <- function(paths, sizes, semtypes, triggers, encoding, job) {
+    .Call(`_cuiselect_cpp_parse_mmi`, paths, sizes, semtypes, triggers, encoding, job)
+}
+

@@ -46,11 +46,42 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_pool_batches
+Rcpp::List cpp_pool_batches(const Rcpp::List& batches, const Rcpp::CharacterVector& documents, const Rcpp::List& entries, const Rcpp::RObject& triggers, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_pool_batches(SEXP batchesSEXP, SEXP documentsSEXP, SEXP entriesSEXP, SEXP triggersSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type batches(batchesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type documents(documentsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type entries(entriesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::RObject& >::type triggers(triggersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pool_batches(batches, documents, entries, triggers, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_parse_mmi
+Rcpp::List cpp_parse_mmi(const std::vector<std::string>& paths, const std::vector<double>& sizes, const std::vector<std::string>& semtypes, bool triggers, const std::string& encoding, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_parse_mmi(SEXP pathsSEXP, SEXP sizesSEXP, SEXP semtypesSEXP, SEXP triggersSEXP, SEXP encodingSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type paths(pathsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type semtypes(semtypesSEXP);
+    Rcpp::traits::input_parameter< bool >::type triggers(triggersSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type encoding(encodingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_parse_mmi(paths, sizes, semtypes, triggers, encoding, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_cuiselect_cpp_count_mentions", (DL_FUNC) &_cuiselect_cpp_count_mentions, 5},
     {"_cuiselect_cpp_changed_pairs", (DL_FUNC) &_cuiselect_cpp_changed_pairs, 3},
     {"_cuiselect_cpp_has_avx2", (DL_FUNC) &_cuiselect_cpp_has_avx2, 0},
+    {"_cuiselect_cpp_pool_batches", (DL_FUNC) &_cuiselect_cpp_pool_batches, 5},
+    {"_cuiselect_cpp_parse_mmi", (DL_FUNC) &_cuiselect_cpp_parse_mmi, 6},
     {NULL, NULL, 0}
 };
 

@@ -1,0 +1,69 @@
+#include "counting.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+namespace cuiselect::mmi {
+
+// Lite and the old MetaMap print one trigger a mention. MetaMap prints one trigger for all the repeats in an
+// utterance, and the same positions again for each part of speech and negation, so there we count distinct spans.
+const std::vector<int>& MentionCounter::count(const Record& record) {
+  const std::vector<Trigger>& triggers = record.triggers;
+  if (record.dialect != Dialect::kMetaMap || (triggers.size() == 1 && triggers[0].positions[0] != '[')) {
+    counts_.assign(triggers.size(), 1);
+    return counts_;
+  }
+  list_mentions(triggers);
+  std::sort(mentions_.begin(), mentions_.end(), [](const Mention& a, const Mention& b) {
+    return std::tie(a.span, a.negation, a.trigger) < std::tie(b.span, b.negation, b.trigger);
+  });
+  counts_.assign(triggers.size(), 0);
+  const Mention* previous = nullptr;
+  for (const Mention& mention : mentions_) {
+    if (!previous || previous->span != mention.span || previous->negation != mention.negation) {
+      ++counts_[mention.trigger];
+    }
+    previous = &mention;
+  }
+  return counts_;
+}
+
+// Takes each distinct position list once, on behalf of its first affirmed and its first negated trigger.
+void MentionCounter::list_mentions(const std::vector<Trigger>& triggers) {
+  order_.resize(triggers.size());
+  std::iota(order_.begin(), order_.end(), 0);
+  std::sort(order_.begin(), order_.end(),
+            [&](int a, int b) { return std::tie(triggers[a].positions, a) < std::tie(triggers[b].positions, b); });
+  mentions_.clear();
+  for (auto next = order_.begin(); next != order_.end();) {
+    const Text positions = triggers[*next].positions;
+    int first[] = {-1, -1};
+    for (; next != order_.end() && triggers[*next].positions == positions; ++next) {
+      int& slot = first[triggers[*next].negation];
+      if (slot < 0) slot = *next;
+    }
+    add_list(positions, first[kAffirmed], first[kNegated]);
+  }
+}
+
+// `affirmed` and `negated` are triggers, or -1.
+void MentionCounter::add_list(Text positions, int affirmed, int negated) {
+  spans_.clear();
+  do {
+    const bool bracketed = skip(positions, "[");
+    spans_.push_back(take_until(positions, bracketed ? ']' : ';'));
+    skip(positions, ",");
+  } while (!positions.empty());
+
+  if (affirmed >= 0 && negated >= 0) {
+    // The file does not say which spans were negated. One is; the rest, and at least one, are affirmed.
+    mentions_.push_back({spans_.back(), kNegated, negated});
+    if (spans_.size() > 1) spans_.pop_back();
+  }
+  for (const Text span : spans_) {
+    mentions_.push_back(affirmed >= 0 ? Mention{span, kAffirmed, affirmed} : Mention{span, kNegated, negated});
+  }
+}
+
+}  // namespace cuiselect::mmi

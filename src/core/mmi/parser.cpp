@@ -1,0 +1,177 @@
+#include "parser.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "other_lines.h"
+
+namespace cuiselect::mmi {
+namespace {
+
+constexpr Text kByteOrderMark = "\xEF\xBB\xBF";
+
+// Turns CRLF and CR into LF.
+Text unify_line_ends(char* chunk, std::size_t size) {
+  Text rest(chunk, size);
+  if (!contains(rest, "\r")) return rest;
+  char* out = chunk;
+  while (!rest.empty()) {
+    const std::size_t before = rest.size();
+    const Text piece = take_until(rest, '\r');
+    std::memmove(out, piece.data(), piece.size());
+    out += piece.size();
+    if (piece.size() < before && !starts_with(rest, "\n")) *out++ = '\n';
+  }
+  return {chunk, static_cast<std::size_t>(out - chunk)};
+}
+
+// Old MetaMap's tag is too short to tell a broken record from a row of some other table.
+bool is_unmistakable_record(Text line) {
+  return starts_record(line) && (contains(line, "|MMI|") || has_cui_field(line));
+}
+
+}  // namespace
+
+Document split_document(Text key) {
+  Document document{0, key.substr(sizeof(int))};
+  std::memcpy(&document.file, key.data(), sizeof(int));
+  return document;
+}
+
+Entry split_entry(Text key) {
+  Text rest = key.substr(kCuiLength);
+  const Text semtypes = take_until(rest, '|');
+  return {key.substr(0, kCuiLength), semtypes, rest};
+}
+
+Summary Parser::parse(char* chunk, std::size_t size, int file) {
+  summary_ = {};
+  file_ = file;
+  document_ = -1;
+  id_ = {};
+  const Text text = unify_line_ends(chunk, size);
+  const std::size_t nul = text.find('\0');
+  if (nul == kNowhere) {
+    parse_lines(text);
+    return summary_;
+  }
+  const std::size_t line_start = text.rfind('\n', nul) + 1;  // 0 if there is no newline
+  parse_lines(text.substr(0, line_start));
+  if (!summary_.stopped) {
+    const Text line = text.substr(line_start, nul - line_start);
+    summary_.stop(Problem::kNotText, summary_.lines + 1, is_unmistakable_record(line));
+  }
+  return summary_;
+}
+
+void Parser::parse_lines(Text text) {
+  bool after_banner = false;
+  while (!text.empty() && !summary_.stopped) {
+    Text line = take_until(text, '\n');
+    ++summary_.lines;
+    skip(line, kByteOrderMark);  // on any line, because files get concatenated
+    if (line.size() > kMaxRecordBytes) {
+      summary_.stop(Problem::kTooLong, summary_.lines, is_unmistakable_record(line));
+    } else if (starts_record(line)) {
+      read_record(line, text);
+      after_banner = false;
+    } else if (!trim(line).empty()) {
+      after_banner = read_other_line(line, after_banner, line.data() + line.size() == text.data());
+    }
+  }
+}
+
+// A record is parsed whole even if the filter drops it: damage to it may have taken wanted records too.
+void Parser::read_record(Text line, Text& following) {
+  const Problem problem = parse_record(line, following, record_);
+  if (problem != Problem::kNone) {
+    if (is_unmistakable_record(line)) return summary_.stop(problem, summary_.lines, true);
+    summary_.note(problem, summary_.lines);
+    return summary_.unknown.add(summary_.lines);
+  }
+  ++summary_.records;
+  summary_.lines += record_.lines - 1;
+  enter_document(record_.id);
+  if (is_wanted(record_.semtypes)) {
+    add_rows();
+  } else if (record_.semtypes.empty()) {
+    ++summary_.untyped;
+  }
+}
+
+// Returns whether the line is a banner.
+bool Parser::read_other_line(Text line, bool after_banner, bool unterminated) {
+  const bool cut_in_id = unterminated && starts_with(id_, line);
+  switch (cut_in_id ? LineKind::kFragment : classify_line(line, after_banner)) {
+    case LineKind::kAcronym:
+      ++summary_.acronyms;
+      enter_document(take_until(line, '|'));
+      break;
+    case LineKind::kBanner:
+      ++summary_.banners;
+      return true;
+    case LineKind::kError:
+      summary_.errors.add(summary_.lines);
+      break;
+    case LineKind::kFragment:
+      summary_.note(Problem::kFragment, summary_.lines);
+      [[fallthrough]];
+    case LineKind::kUnknown:
+      summary_.unknown.add(summary_.lines);
+  }
+  return false;
+}
+
+void Parser::enter_document(Text id) {
+  if (document_ >= 0 && id == id_) return;
+  id_ = id;
+  key_.assign(reinterpret_cast<const char*>(&file_), sizeof(int)).append(id);
+  document_ = mentions_.documents.intern(key_);
+}
+
+bool Parser::is_wanted(Text semtypes) {
+  const std::vector<std::string>& kept = filter_.semtypes;
+  if (kept.empty()) return true;
+  const auto code = static_cast<std::size_t>(semtypes_.intern(semtypes));
+  if (code == wanted_.size()) {
+    bool wanted = false;
+    while (!wanted && !semtypes.empty()) {
+      wanted = std::find(kept.begin(), kept.end(), trim(take_until(semtypes, ','))) != kept.end();
+    }
+    wanted_.push_back(static_cast<char>(wanted));
+  }
+  return wanted_[code] != 0;
+}
+
+void Parser::add_rows() {
+  key_.assign(record_.cui).append(record_.semtypes).append(1, '|').append(record_.name);
+  const int entry = mentions_.entries.intern(key_);
+  const std::vector<int>& counts = counter_.count(record_);
+  const Trigger* previous = nullptr;
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    if (counts[i] == 0) continue;
+    const Trigger& trigger = record_.triggers[i];
+    if (previous && previous->negation == trigger.negation && (!filter_.triggers || previous->text == trigger.text)) {
+      mentions_.rows.back().count += counts[i];
+    } else {
+      const int code = filter_.triggers ? trigger_code(trigger.text) : 0;
+      mentions_.rows.push_back({document_, entry, code, trigger.negation, counts[i]});
+    }
+    previous = &trigger;
+  }
+}
+
+// MetaMap doubles the quotes in a string, and since 2014 the backslashes.
+int Parser::trigger_code(Text text) {
+  if (record_.dialect == Dialect::kLite || !(contains(text, "\"") || contains(text, "\\"))) {
+    return mentions_.triggers.intern(text);
+  }
+  key_.clear();
+  while (!text.empty()) {
+    key_.push_back(text[0]);
+    if (!skip(text, "\"\"") && !(record_.dialect == Dialect::kMetaMap && skip(text, "\\\\"))) text.remove_prefix(1);
+  }
+  return mentions_.triggers.intern(key_);
+}
+
+}  // namespace cuiselect::mmi

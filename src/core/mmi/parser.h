@@ -1,0 +1,78 @@
+// Turns chunks of MMI text into rows of mentions.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "counting.h"
+#include "dictionary.h"
+#include "record.h"
+#include "row.h"
+#include "summary.h"
+
+namespace cuiselect::mmi {
+
+struct Filter {
+  std::vector<std::string> semtypes;  // empty keeps every record
+  bool triggers = true;               // if not, every row has trigger 0
+};
+
+// Rows, and the strings that their codes stand for. Rows may repeat; pool.h adds them up.
+struct Mentions {
+  Dictionary documents;  // see split_document()
+  Dictionary entries;    // see split_entry()
+  Dictionary triggers;
+  std::deque<Row> rows;  // grows without copying
+};
+
+struct Document {
+  int file;
+  Text id;
+};
+
+struct Entry {
+  Text cui;
+  Text semtypes;
+  Text name;
+};
+
+Document split_document(Text key);
+Entry split_entry(Text key);
+
+// One a thread.
+class Parser {
+ public:
+  explicit Parser(const Filter& filter) : filter_(filter) {}
+
+  // Parses a chunk of the file numbered `file`. Rewrites the chunk's line ends in place.
+  Summary parse(char* chunk, std::size_t size, int file);
+
+  Mentions& mentions() { return mentions_; }
+
+ private:
+  void parse_lines(Text text);
+  void read_record(Text line, Text& following);
+  bool read_other_line(Text line, bool after_banner, bool unterminated);
+  void enter_document(Text id);
+  bool is_wanted(Text semtypes);
+  void add_rows();
+  int trigger_code(Text text);
+
+  const Filter& filter_;
+  Mentions mentions_;
+  Dictionary semtypes_;       // the fields seen so far,
+  std::vector<char> wanted_;  // and whether the filter keeps each
+
+  // The current chunk.
+  Summary summary_;
+  int file_ = 0;
+  int document_ = -1;
+  Text id_;
+
+  Record record_;
+  MentionCounter counter_;
+  std::string key_;
+};
+
+}  // namespace cuiselect::mmi

@@ -1,0 +1,47 @@
+// The grammar of one record, in every dialect:
+//
+//   MetaMap to 2013  id|MM|score|name|CUI|[types]|["string"-tx-1-"text",...]|TX|0:5|...one a trigger...[|tree codes]
+//   MetaMap          id|MMI|score|name|CUI|[types]|["string"-tx-1-"text"-noun-0,...]|TX|0/5;...|tree codes
+//   MetaMapLite      id|MMI|score|name|CUI|[types]|"string"-text-0-"text"-NN-0,...[|text]|0/5;...|tree codes[|]
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "problem.h"
+#include "row.h"
+#include "text.h"
+
+namespace cuiselect::mmi {
+
+constexpr std::size_t kCuiLength = 8;
+
+enum class Dialect : std::uint8_t { kOldMetaMap, kMetaMap, kLite };
+
+struct Trigger {
+  Text text;  // as written: MetaMap's escapes are still in it
+  Negation negation;
+  Text positions;  // Dialect::kMetaMap only
+};
+
+// Points into the text that was parsed.
+struct Record {
+  Dialect dialect = Dialect::kMetaMap;
+  Text id;
+  Text name;
+  Text cui;
+  Text semtypes;  // without the brackets
+  std::vector<Trigger> triggers;
+  std::size_t lines = 1;
+};
+
+// Is the second field a record's tag? Such a line never continues another record.
+bool starts_record(Text line);
+
+bool has_cui_field(Text line);
+
+// `line` starts a record and `following` is the text after its newline. A record that runs on over several lines
+// takes them from `following`. Time is linear in the record's length.
+Problem parse_record(Text line, Text& following, Record& record);
+
+}  // namespace cuiselect::mmi

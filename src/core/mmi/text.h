@@ -1,0 +1,43 @@
+// Small operations on bytes. None depends on the locale.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+namespace cuiselect::mmi {
+
+using Text = std::string_view;
+constexpr std::size_t kNowhere = Text::npos;
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+inline bool starts_with(Text text, Text start) {
+  return text.size() >= start.size() && Text(text.data(), start.size()) == start;
+}
+
+inline bool contains(Text text, Text part) { return text.find(part) != kNowhere; }
+
+// Drops `start` from the front of `text`, if it is there.
+inline bool skip(Text& text, Text start) {
+  if (!starts_with(text, start)) return false;
+  text.remove_prefix(start.size());
+  return true;
+}
+
+// Removes and returns what comes before `separator`, or everything if there is none. Drops the separator.
+inline Text take_until(Text& text, char separator) {
+  const std::size_t end = text.find(separator);
+  const Text piece = text.substr(0, end);
+  text.remove_prefix(end == kNowhere ? text.size() : end + 1);
+  return piece;
+}
+
+inline Text trim(Text text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+}  // namespace cuiselect::mmi

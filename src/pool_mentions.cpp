@@ -1,0 +1,68 @@
+// Batches of mentions to the columns of one table; R/mentions.R describes a batch.
+#include <Rcpp.h>
+
+#include "core/mmi/pool.h"
+#include "job.h"
+
+namespace {
+
+using namespace cuiselect::mmi;
+
+std::vector<int> from_zero(const Rcpp::IntegerVector& codes) {
+  std::vector<int> result(codes.begin(), codes.end());
+  for (int& code : result) code = code == NA_INTEGER ? -1 : code - 1;
+  return result;
+}
+
+// One value a row. If R cannot allocate it, our destructors still run.
+template <int Type, typename Value>
+Rcpp::Vector<Type> column(const std::vector<Row>& rows, Value value) {
+  Rcpp::Vector<Type> result(Rcpp::unwindProtect([&] { return Rf_allocVector(Type, rows.size()); }));
+  std::transform(rows.begin(), rows.end(), result.begin(), value);
+  return result;
+}
+
+template <typename Code>
+Rcpp::IntegerVector factor_column(const std::vector<Row>& rows, const Rcpp::RObject& levels, Code code) {
+  Rcpp::IntegerVector result = column<INTSXP>(rows, code);
+  result.attr("levels") = levels;
+  result.attr("class") = "factor";
+  return result;
+}
+
+Rcpp::IntegerVector entry_column(const std::vector<Row>& rows, const Rcpp::IntegerVector& factor) {
+  const int* codes = factor.begin();
+  return factor_column(rows, factor.attr("levels"),
+                       [&](const Row& row) { return row.entry == kNoEntry ? NA_INTEGER : codes[row.entry]; });
+}
+
+}  // namespace
+
+// Each of `batches` holds `rows`, and the place among `documents`, `entries` and `triggers` of each of its codes.
+// `entries` is a list of the factors cui, name and semtypes. With NULL `triggers` that column is left out.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_pool_batches(const Rcpp::List& batches, const Rcpp::CharacterVector& documents,
+                            const Rcpp::List& entries, const Rcpp::RObject& triggers, const Rcpp::List& job) {
+  std::vector<Batch> inputs;
+  for (const Rcpp::List batch : batches) {
+    SEXP matrix = batch["rows"];
+    inputs.push_back({reinterpret_cast<const Row*>(INTEGER(matrix)), static_cast<std::size_t>(Rf_ncols(matrix)),
+                      from_zero(batch["documents"]), from_zero(batch["entries"]), from_zero(batch["triggers"])});
+  }
+  const std::vector<int> cuis = from_zero(entries["cui"]);
+  const std::size_t count = documents.size();
+  std::vector<Row> rows;
+  cuiselect::run_job(job, [&](cuiselect::Tasks& tasks) { rows = pool_rows(inputs, count, cuis, tasks); });
+
+  Rcpp::List table;
+  table["doc_id"] = factor_column(rows, SEXP(documents), [](const Row& row) { return row.document + 1; });
+  for (const char* name : {"cui", "name", "semtypes"}) table[name] = entry_column(rows, entries[name]);
+  if (!triggers.isNULL()) {
+    table["trigger"] = factor_column(
+        rows, triggers, [](const Row& row) { return row.entry == kNoEntry ? NA_INTEGER : row.trigger + 1; });
+  }
+  table["negated"] =
+      column<LGLSXP>(rows, [](const Row& row) { return row.negation == kUnknown ? NA_LOGICAL : row.negation; });
+  table["count"] = column<INTSXP>(rows, [](const Row& row) { return row.count; });
+  return table;
+}
