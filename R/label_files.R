@@ -17,14 +17,22 @@ read_label_file <- function(path, wanted, encoding, call) {
   if (is_workbook) {
     rlang::check_installed("readxl", "to read an Excel file.", call = call)
   }
-  # Readers warn when they guess or stop early, and either would lose labels.
   refuse <- function(problem) {
     cli::cli_abort(c("Cannot read the label file {.file {path}}.", x = "{conditionMessage(problem)}"), call = call)
   }
-  cells <- rlang::try_fetch(
+  # A reader warns when it guesses or stops early, and either would lose labels. It must finish, to clean up.
+  doubt <- NULL
+  cells <- withCallingHandlers(
     if (is_workbook) workbook_cells(path, wanted) else delimited_cells(text_lines(path, encoding), wanted),
-    error = refuse, warning = refuse
+    error = function(problem) refuse(doubt %||% problem),
+    warning = function(problem) {
+      doubt <<- doubt %||% problem
+      invokeRestart("muffleWarning")
+    }
   )
+  if (!is.null(doubt)) {
+    refuse(doubt)
+  }
   header <- vapply(cells, function(column) data.table::fcoalesce(column[1], ""), "")
   # Files joined end to end repeat their header.
   is_header <- Reduce(`&`, Map(`%in%`, cells, header)[nzchar(header)], TRUE)
@@ -89,7 +97,7 @@ delimited_cells <- function(lines, wanted) {
   }
   width <- length(read(lines[header$line]))
   cells <- read(lines[header$line:length(lines)])
-  overlong <- which(Reduce(`|`, lapply(cells[-seq_len(width)], function(column) !column %in% c(NA, ""))))
+  overlong <- which(Reduce(`|`, lapply(cells[-seq_len(width)], function(column) !column %in% c(NA, "")), FALSE))
   if (length(overlong) > 0) {
     cli::cli_abort(c(
       "{length(overlong)} row{?s} {?has/have} more cells than the header's {width}, first the row that starts
