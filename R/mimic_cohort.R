@@ -1,0 +1,177 @@
+#' Build a cohort of notes from MIMIC-III or MIMIC-IV
+#'
+#' Applies the inclusion criteria of Buckland, Hogan and Chen (2020), in their order: an admission has a discharge
+#' summary, the patient left alive, and a diagnosis code is in `include`. An admission is a case if any of its codes is
+#' in `case`.
+#'
+#' Files are streamed, and only the cohort's notes are kept in memory. Notes that are blank or marked `ISERROR` do not
+#' count. Column names may be in either case.
+#'
+#' @param admissions,diagnoses,notes Each a data frame, or the path of a `.csv` or `.csv.gz` file as shipped. In
+#'   MIMIC-III they are `ADMISSIONS`, `DIAGNOSES_ICD` and `NOTEEVENTS`; in MIMIC-IV, `admissions`, `diagnoses_icd` and
+#'   `discharge`.
+#' @param include,case The codes that admit to the cohort, and those that make a case. Each is one of:
+#'   * `NULL`: any drug poisoning for `include`, and self-harm for `case`, as [classify_overdose()] defines them;
+#'   * a list of code prefixes by version, such as `list(icd9 = "428", icd10 = "I50")`; a plain character vector will do
+#'     if `diagnoses` has only one version;
+#'   * a function of `code` (upper case, no dots) and `version` that gives `TRUE` for each code wanted.
+#' @param category Character vector: the kinds of note to keep, matched to `CATEGORY` or `note_type` where the table has
+#'   such a column; `NULL` keeps all. The default is discharge summaries and their addenda.
+#' @param alive Flag: leave out admissions that ended in death?
+#' @return A data frame with a row per note: `note_id`, `hadm_id`, `subject_id` and `text` (character) and `outcome`
+#'   (0/1). Printing it, or `tidy()`, shows how many admissions each criterion removed. Give it to [run_metamap()] as
+#'   `notes`, and to [cui_data()] as `labels` with `id = "note_id"`, `outcome = "outcome"`, `unit = "hadm_id"` and
+#'   `group = "subject_id"`.
+#' @examples
+#' # Invented tables in the shape of MIMIC-III.
+#' admissions <- data.frame(subject_id = 1:4, hadm_id = 101:104, hospital_expire_flag = c(0, 0, 1, 0))
+#' diagnoses <- data.frame(hadm_id = 101:104, icd9_code = c("E9500", "E8502", "9654", "4019"))
+#' notes <- data.frame(row_id = 1:4, hadm_id = 101:104, category = "Discharge summary", text = "Some text.")
+#' cohort <- mimic_cohort(admissions, diagnoses, notes)
+#' cohort
+#' cohort[c("note_id", "hadm_id", "outcome")]
+#' @export
+mimic_cohort <- function(admissions, diagnoses, notes, include = NULL, case = NULL,
+                         category = c("Discharge summary", "DS", "AD"), alive = TRUE) {
+  check_flag(alive)
+  if (!is.null(category) && !is.character(category)) {
+    cli::cli_abort("{.arg category} must be a character vector or NULL; it is {describe_value(category)}.")
+  }
+  stays <- read_admissions(admissions)
+  codes <- read_diagnoses(diagnoses)
+  included <- match_codes(codes, include %||% function(code, version) !is.na(classify_overdose(code, version)), "include")
+  cases <- match_codes(codes, case %||% function(code, version) classify_overdose(code, version) == "self_harm", "case")
+  survived <- !alive | !stays$died
+  coded <- stays$hadm_id %in% codes$hadm_id[included]
+  found <- read_cohort_notes(notes, category, stays$hadm_id[survived & coded])
+
+  criteria <- list(
+    "All admissions" = rep(TRUE, nrow(stays)),
+    "Has a note of the kind wanted" = stays$hadm_id %in% found$noted,
+    "Discharged alive" = if (alive) survived,
+    "Has an included diagnosis code" = coded
+  )
+  criteria <- criteria[!vapply(criteria, is.null, NA)]
+  remaining <- vapply(Reduce(`&`, criteria, accumulate = TRUE), sum, 1L)
+  attrition <- data.frame(criterion = names(criteria), removed = c(0L, -diff(remaining)), remaining = remaining)
+  if (nrow(found$notes) == 0) {
+    cli::cli_warn("No admission is left after {.val {attrition$criterion[remaining == 0][1]}}.")
+  }
+  cohort <- data.frame(
+    found$notes[c("note_id", "hadm_id")],
+    subject_id = stays$subject_id[match(found$notes$hadm_id, stays$hadm_id)],
+    outcome = as.integer(found$notes$hadm_id %in% codes$hadm_id[cases]),
+    text = found$notes$text, row.names = NULL
+  )
+  structure(cohort, attrition = attrition, class = c("mimic_cohort", "data.frame"))
+}
+
+read_admissions <- function(admissions, call = caller_env()) {
+  columns <- list(hadm_id = "hadm_id", subject_id = "subject_id", died = "hospital_expire_flag")
+  stays <- unique(data.table::setDF(data.table::rbindlist(read_mimic_table(admissions, columns, call = call))))
+  if (anyDuplicated(stays$hadm_id)) {
+    repeated <- unique(stays$hadm_id[duplicated(stays$hadm_id)])
+    cli::cli_abort("{.arg admissions} has conflicting rows for {.field hadm_id} {.val {repeated}}.", call = call)
+  }
+  if (nrow(stays) == 0) {
+    cli::cli_abort("{.arg admissions} has no rows.", call = call)
+  }
+  stays$died <- as_outcome(stays$died, both = FALSE, arg = "hospital_expire_flag", call = call)$y == 1
+  stays
+}
+
+read_diagnoses <- function(diagnoses, call = caller_env()) {
+  chunks <- read_mimic_table(
+    diagnoses, list(hadm_id = "hadm_id", code = c("icd9_code", "icd_code")),
+    optional = list(version = "icd_version", icd9 = "icd9_code"), call = call
+  )
+  codes <- data.table::setDF(data.table::rbindlist(chunks))
+  if (is.null(codes$version) && is.null(codes$icd9)) {
+    cli::cli_abort("{.arg diagnoses} has {.field icd_code} but no {.field icd_version}.", call = call)
+  }
+  data.frame(
+    hadm_id = codes$hadm_id,
+    code = bare_codes(codes$code, arg = "diagnoses", call = call),
+    version = icd_versions(codes$version %||% 9, nrow(codes), arg = "icd_version", call = call)
+  )
+}
+
+#' Which rows of `codes` does `wanted` name? See `include` in `mimic_cohort()`.
+#' @noRd
+match_codes <- function(codes, wanted, arg, call = caller_env()) {
+  if (is.function(wanted)) {
+    matched <- wanted(codes$code, codes$version)
+    if (!is.logical(matched) || length(matched) != nrow(codes)) {
+      cli::cli_abort("{.arg {arg}} must give TRUE or FALSE for each code.", call = call)
+    }
+    return(matched %in% TRUE)
+  }
+  if (!is.list(wanted) && length(unique(codes$version)) == 1) {
+    wanted <- stats::setNames(list(wanted), paste0("icd", codes$version[1]))
+  }
+  if (!is.list(wanted) || !rlang::is_dictionaryish(wanted) || !all(names(wanted) %in% c("icd9", "icd10"))) {
+    cli::cli_abort(c(
+      "{.arg {arg}} must say which ICD version its codes are in.",
+      i = "For example, {.code list(icd9 = \"428\", icd10 = \"I50\")}."
+    ), call = call)
+  }
+  matched <- logical(nrow(codes))
+  for (version in c(9, 10)) {
+    prefixes <- bare_codes(wanted[[paste0("icd", version)]] %||% character(), arg = arg, call = call)
+    if (anyNA(prefixes) || !all(nzchar(prefixes))) {
+      cli::cli_abort("{.arg {arg}} has a missing or empty code.", call = call)
+    }
+    for (size in unique(nchar(prefixes))) {
+      matched <- matched | codes$version == version & substr(codes$code, 1, size) %in% prefixes
+    }
+  }
+  matched
+}
+
+#' @param eligible Character vector: the admissions whose notes are kept.
+#' @return A list: `notes` (data frame) and `noted` (every admission with a note of the kind wanted).
+#' @noRd
+read_cohort_notes <- function(notes, category, eligible, call = caller_env()) {
+  reduce <- function(chunk) {
+    keep <- grepl("[^[:space:]]", chunk$text, useBytes = TRUE)
+    if (!is.null(category) && !is.null(chunk$category)) {
+      keep <- keep & tolower(trimws(chunk$category)) %in% tolower(trimws(category))
+    }
+    if (!is.null(chunk$iserror)) {
+      keep <- keep & !chunk$iserror %in% c("1", "1.0", "TRUE")
+    }
+    list(
+      noted = unique(chunk$hadm_id[keep]),
+      notes = chunk[keep & chunk$hadm_id %in% eligible, c("note_id", "hadm_id", "text")]
+    )
+  }
+  chunks <- read_mimic_table(
+    notes, list(note_id = c("note_id", "row_id"), hadm_id = "hadm_id", text = "text"),
+    optional = list(category = c("category", "note_type"), iserror = "iserror"), reduce = reduce, call = call
+  )
+  list(notes = do.call(rbind, lapply(chunks, `[[`, "notes")), noted = unlist(lapply(chunks, `[[`, "noted")))
+}
+
+#' @export
+print.mimic_cohort <- function(x, ...) {
+  first <- !duplicated(x$hadm_id)
+  print_text(
+    "Cohort of ", format_count(nrow(x)), " notes from ", format_count(sum(first)), " admissions of ",
+    format_count(length(unique(x$subject_id))), " patients; ", format_count(sum(x$outcome[first])),
+    " admissions are cases."
+  )
+  print_top(tidy(x))
+  print_text("Columns: ", toString(names(x)), ".")
+  invisible(x)
+}
+
+#' @export
+tidy.mimic_cohort <- function(x, ...) {
+  attr(x, "attrition")
+}
+
+# The counts describe the whole cohort, so a part of it is a plain data frame.
+#' @export
+`[.mimic_cohort` <- function(x, ...) {
+  structure(x, attrition = NULL, class = "data.frame")[...]
+}

@@ -1,0 +1,39 @@
+# A stand-in for MetaMap or MetaMapLite. It finds a few words, and misbehaves when a note tells it to. Beside itself it
+# keeps its arguments and working folder (`calls`), its last input (`input`) and the id of a hung child (`pid`).
+local_stand_in <- function(name = "metamap", envir = parent.frame()) {
+  skip_on_os("windows")
+  skip_if_not_installed("processx")
+  command <- file.path(withr::local_tempdir(.local_envir = envir), name)
+  writeLines(r"---(#!/bin/sh
+here=$(dirname "$0")
+echo "$PWD $*" >> "$here/calls"
+for word in "$@"; do input=$output; output=$word; done
+case $0 in *lite*) input=$output; output=${input%.txt}.mmi ;; esac
+cp "$input" "$here/input"
+awk -v id="$(basename "$input")" '
+  function find(word, name, cui, type) {
+    if (index($0, word) == 0) return
+    printf "%s|MMI|5.18|%s|%s|[%s]|[\"%s\"-tx-%d-\"%s\"-noun-%d]|TX|%d/%d|\n", id, name, cui, type, name, NR, word,
+      (index($0, "no " word) > 0), 100 * NR + index($0, word), length(word)
+  }
+  {
+    find("attempt", "Suicide attempt", "C0038663", "inpo"); find("suicide", "Suicide", "C0038661", "fndg")
+    find("hypertension", "Hypertensive disease", "C0020538", "dsyn"); find("fever", "Fever", "C0015967", "fndg")
+    find("cirrhosis", "Liver Cirrhosis", "C0023890", "dsyn")
+  }' "$input" > "$output"
+case $(cat "$input") in
+  *HANG*) sleep 60 & echo $! > "$here/pid"; wait ;;
+  *CRASH*) exit 3 ;;
+  *STOP*) exit 0 ;;
+  *LOSE*) rm "$output"; exit 0 ;;
+  *TAGGER*) echo "### MetaMap ERROR: Calling socket_client_open for TAGGER Server" >&2 ;;
+esac
+case " $* " in *" -E "*) echo "'EOT'." >> "$output" ;; esac
+)---", command)
+  Sys.chmod(command, "700")
+  command
+}
+
+stand_in_record <- function(command, what) {
+  readLines(file.path(dirname(command), what), encoding = "UTF-8")
+}

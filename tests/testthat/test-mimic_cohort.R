@@ -1,0 +1,82 @@
+awkward_text <- "Said \"no\", then\n\nleft\\\" the ward, caf\u00e9.\n"
+
+mimic3 <- list(
+  admissions = data.frame(SUBJECT_ID = c(1, 1:5), HADM_ID = 1e5 + 0:5, HOSPITAL_EXPIRE_FLAG = c(0, 0, 1, 0, 0, 0)),
+  diagnoses = data.frame(
+    HADM_ID = 100000L + c(0L, 0:5), ICD9_CODE = c("9654", "E9500", "E8502", "E9500", "4019", "E9500", "E9500")
+  ),
+  notes = data.frame(
+    ROW_ID = 1:9, HADM_ID = 100000L + c(0L, 0:5, 5L, NA),
+    CATEGORY = replace(rep("Discharge summary", 9), 6, "Nursing"), ISERROR = replace(rep(NA, 9), 7, 1),
+    TEXT = replace(rep(awkward_text, 9), 8, " \n")
+  )
+)
+
+local_csv_files <- function(tables, extension, ..., envir = parent.frame()) {
+  lapply(tables, function(table) {
+    file <- withr::local_tempfile(fileext = extension, .local_envir = envir)
+    data.table::fwrite(table, file, scipen = 10, ...)
+    file
+  })
+}
+
+test_that("the paper's criteria are applied and counted in order", {
+  cohort <- do.call(mimic_cohort, mimic3)
+  expect_equal(cohort[, ], data.frame(
+    note_id = c("1", "2", "3"), hadm_id = c("100000", "100000", "100001"), subject_id = "1", outcome = c(1L, 1L, 0L),
+    text = awkward_text
+  ))
+  expect_equal(tidy(cohort)$removed, c(0, 2, 1, 1))
+  expect_equal(tidy(cohort)$remaining, c(6, 4, 3, 2))
+  expect_output(print(cohort), "3 notes from 2 admissions")
+  expect_equal(do.call(mimic_cohort, c(mimic3, alive = FALSE, list(category = NULL)))$note_id, c("1", "2", "3", "4", "6"))
+})
+
+test_that("files give what data frames give", {
+  expected <- do.call(mimic_cohort, mimic3)
+  expect_equal(do.call(mimic_cohort, local_csv_files(mimic3, ".csv.gz")), expected)
+  expect_equal(do.call(mimic_cohort, local_csv_files(mimic3, ".csv", bom = TRUE, eol = "\r\n")), expected)
+})
+
+test_that("no row is lost or cut where one chunk meets the next", {
+  withr::local_seed(1)
+  text <- replicate(60, paste(sample(c("a", ",", "\"", "\n", "\\", " ", "'", "#"), 20, TRUE), collapse = ""))
+  file <- local_csv_files(list(data.frame(skipped = rev(text), text = text)), ".csv.gz")[[1]]
+  for (rows in c(1, 7, 60)) {
+    chunks <- read_mimic_table(file, list(text = "text"), chunk_rows = rows)
+    expect_identical(unlist(lapply(chunks, `[[`, "text")), text)
+    expect_lte(max(vapply(chunks, nrow, 1L)), rows)
+  }
+})
+
+test_that("MIMIC-IV codes are matched within their version", {
+  admissions <- data.frame(subject_id = 1:4, hadm_id = 1:4, hospital_expire_flag = 0)
+  diagnoses <- data.frame(hadm_id = 1:4, icd_code = c("E851", "E851", "T391X2A", "I509"), icd_version = c(9, 10, 10, 10))
+  notes <- data.frame(note_id = paste0(1:4, "-DS-1"), hadm_id = 1:4, note_type = "DS", text = "x")
+  cohort <- function(...) mimic_cohort(admissions, diagnoses, notes, ...)[c("hadm_id", "outcome")]
+  expect_equal(cohort(), data.frame(hadm_id = c("1", "3"), outcome = 0:1))
+  expect_equal(
+    cohort(include = list(icd10 = c("e85", "I50.9")), case = function(code, version) code == "I509"),
+    data.frame(hadm_id = c("2", "4"), outcome = 0:1)
+  )
+  expect_error(cohort(include = "E85"), "which ICD version")
+  expect_error(cohort(include = list(icd9 = "")), "empty code")
+  expect_error(cohort(case = function(code, version) TRUE), "for each code")
+  expect_error(mimic_cohort(admissions, diagnoses[1:2], notes), "icd_version")
+  expect_equal(do.call(mimic_cohort, c(mimic3, include = "401"))$hadm_id, "100003")
+})
+
+test_that("broken tables are refused by name", {
+  cohort <- function(notes) mimic_cohort(mimic3$admissions, mimic3$diagnoses, notes)
+  expect_error(cohort("no-such-file.csv"), "existing file")
+  expect_error(cohort(mimic3$notes[1:2]), "needs a column named text")
+  expect_warning(empty <- cohort(local_csv_files(list(mimic3$notes[0, ]), ".csv")[[1]]), "No admission is left")
+  expect_equal(nrow(empty), 0)
+  for (extension in c(".csv", ".csv.gz")) {
+    file <- local_csv_files(mimic3["notes"], extension)$notes
+    writeBin(readBin(file, "raw", file.size(file) - 20), file)
+    expect_error(cohort(file), "Cannot read")
+  }
+  twice <- rbind(mimic3$admissions, transform(mimic3$admissions, SUBJECT_ID = 9))
+  expect_error(mimic_cohort(twice, mimic3$diagnoses, mimic3$notes), "conflicting rows")
+})

@@ -1,0 +1,86 @@
+test_that("each note gets a file that read_mmi() names by its id", {
+  for (name in c("metamap20", "metamaplite.sh")) {
+    command <- local_stand_in(name)
+    out <- withr::local_tempdir()
+    notes <- data.frame(note_id = c(100000, 7, 8), text = c("An attempt.\n\nno fever", "fever", "Nothing."))
+    run <- run_metamap(notes, out, command)
+    expect_equal(run$status, rep("done", 3))
+    expect_setequal(list.files(out, all.files = TRUE, no.. = TRUE), c("100000.mmi", "7.mmi", "8.mmi"))
+    mentions <- read_mmi(out)
+    expect_setequal(
+      paste(mentions$doc_id, mentions$cui, mentions$count),
+      c("100000 C0038663 1", "100000 C0015967 1", "7 C0015967 1", "8 NA 0")
+    )
+  }
+})
+
+test_that("each program gets its own flags, once", {
+  command <- local_stand_in()
+  run_metamap(c(a = "fever"), withr::local_tempdir(), command, args = c("-N", "-y"))
+  expect_match(stand_in_record(command, "calls"), " -N -E --silent -y \\S+txt \\S+mmi$")
+  lite <- local_stand_in("metamaplite.sh")
+  run_metamap(c(a = "fever"), withr::local_tempdir(), lite, args = "--usecontext")
+  expect_match(stand_in_record(lite, "calls"), paste0(basename(dirname(lite)), " --outputformat=mmi --usecontext "))
+})
+
+test_that("failures leave no file, are listed, and alone are retried", {
+  command <- local_stand_in()
+  out <- withr::local_tempdir()
+  notes <- c(good = "fever", a = "fever CRASH", b = "fever STOP", c = "fever TAGGER", d = "LOSE", e = NA)
+  expect_warning(run <- run_metamap(notes, out, command), "5 of 6 notes failed")
+  expect_equal(list.files(out, all.files = TRUE, no.. = TRUE), "good.mmi")
+  Map(expect_match, run$reason[-1], c("status 3", "end marker", "socket_client_open", "no MMI file", "missing"))
+  expect_output(print(run), "1 done, 0 skipped as already done, 5 failed")
+  expect_identical(class(tidy(run)), "data.frame")
+
+  notes[] <- "fever"
+  expect_equal(run_metamap(notes, out, command)$status, c("skipped", rep("done", 5)))
+  expect_length(stand_in_record(command, "calls"), 10)
+  expect_equal(run_metamap(notes, out, command)$status, rep("skipped", 6))
+})
+
+test_that("a note that overruns is stopped with its children while the others go on", {
+  command <- local_stand_in()
+  out <- withr::local_tempdir()
+  expect_warning(run_metamap(c(a = "fever HANG", b = "fever"), out, command, timeout = 2), "after 2 seconds")
+  expect_equal(list.files(out), "b.mmi")
+  pid <- stand_in_record(command, "pid")
+  state <- processx::run("ps", c("-o", "stat=", "-p", pid), error_on_status = FALSE)$stdout
+  expect_match(state, "^\\s*(Z.*)?$")
+})
+
+test_that("ids and notes stay off the command line, and files are private", {
+  command <- local_stand_in()
+  out <- file.path(withr::local_tempdir(), "new")
+  mask <- Sys.umask()
+  run <- run_metamap(c("O'Neil $HOME; -x" = "fever `date`"), out, command)
+  expect_equal(basename(run$file), "O'Neil $HOME; -x.mmi")
+  expect_false(grepl("Neil|fever", stand_in_record(command, "calls")))
+  expect_equal(format(file.mode(c(out, run$file))), c("700", "600"))
+  expect_equal(Sys.umask(), mask)
+  expect_length(list.files(tempdir(), "^00000000", recursive = TRUE), 0)
+})
+
+test_that("input is ASCII text that MetaMap cannot take for a citation", {
+  command <- local_stand_in()
+  note <- "38 \u4e2d\tC\r\n\r\n.\nx\n\nPMID- 12"
+  run_metamap(c(a = note), withr::local_tempdir(), command)
+  input <- stand_in_record(command, "input")
+  expect_match(input[1], "^38 \\?+ C$")
+  expect_equal(input[-1], c("", " .", "x", "", "PMID: 12", ""))
+  run_metamap(c(a = note), withr::local_tempdir(), command, ascii = FALSE)
+  expect_equal(stand_in_record(command, "input")[1], "38 \u4e2d C")
+})
+
+test_that("bad arguments are refused before anything runs", {
+  command <- local_stand_in()
+  out <- withr::local_tempdir()
+  expect_error(run_metamap(c("../a" = "x"), out, command), "cannot name a file")
+  expect_error(run_metamap(c(a = "x", A = "y"), out, command), "its own id")
+  expect_error(run_metamap("x", out, command), "named by id")
+  expect_error(run_metamap(data.frame(id = 1, text = "x"), out, command), "note_id")
+  expect_error(run_metamap(c(a = "x"), out, paste(command, "-y")), "not a program")
+  expect_error(run_metamap(c(a = "x"), out, command, args = 1), "character vector")
+  expect_error(run_metamap(c(a = "x"), command, command), "Cannot write")
+  expect_false(file.exists(file.path(dirname(command), "calls")))
+})
