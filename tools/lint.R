@@ -1,0 +1,104 @@
+# Run the linters on the source, which need not be installed. Generated files are exempt.
+#
+#   Rscript tools/lint.R [lintr] [codetools] [clang-format] [warnings] [clang-tidy]
+#
+# With no names it runs them all. The last line counts the checks, one for each linter and file.
+
+script <- gsub("~+~", " ", sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)), fixed = TRUE)
+root <- dirname(dirname(normalizePath(script)))
+source(file.path(root, "tools", "setup.R"))
+setwd(root)
+
+source_files <- function(folders, pattern) {
+  files <- list.files(folders, pattern, recursive = TRUE, full.names = TRUE)
+  files[!startsWith(basename(files), "RcppExports.")]
+}
+
+#' What a program printed if it failed, and nothing if it passed
+complaints <- function(command, args) {
+  output <- suppressWarnings(system2(command, shQuote(args), stdout = TRUE, stderr = TRUE))
+  if (!is.null(attr(output, "status"))) c(output, paste(command, "failed."))
+}
+
+lint_r <- function(file) {
+  lints <- as.data.frame(lintr::lint(file))
+  sprintf("%s:%d:%d: [%s] %s", file, lints$line_number, lints$column_number, lints$linter, lints$message)
+}
+
+analyse_r <- function(file) {
+  found <- character()
+  functions <- Filter(is.function, as.list(asNamespace("cuiselect"), all.names = TRUE))
+  for (name in names(functions)) {
+    if (identical(utils::getSrcFilename(functions[[name]]), basename(file))) {
+      # Locals that only a cli message uses would be reported as unused; lintr looks for unused ones.
+      codetools::checkUsage(
+        functions[[name]], name,
+        report = function(text) found <<- c(found, trimws(text)),
+        suppressLocalUnused = TRUE, suppressPartialMatchArgs = FALSE, skipWith = TRUE
+      )
+    }
+  }
+  found
+}
+
+# Other people's headers are system headers, so that their warnings are not ours.
+cpp_flags <- function() {
+  linked <- names(described_packages(".", "LinkingTo"))
+  headers <- c(R.home("include"), vapply(linked, function(name) system.file("include", package = name), ""))
+  c("-std=c++17", "-DNDEBUG", "-Isrc", paste0("-isystem", headers))
+}
+
+compile_strictly <- function(file) {
+  compiler <- r_config("CXX17")
+  strict <- c("-O2", "-Wall", "-Wextra", "-Wpedantic", "-Werror")
+  complaints(compiler[1], c(compiler[-1], cpp_flags(), strict, "-c", file, "-o", tempfile(paste0(Sys.getpid(), "-"))))
+}
+
+compiled <- source_files("src", "\\.cpp$")
+r_folders <- c("R", "tests", "tools", "bench", "vignettes", "inst", "data-raw")
+linters <- list(
+  lintr = list(check = lint_r, files = source_files(r_folders, "\\.(R|Rmd)$")),
+  codetools = list(check = analyse_r, files = source_files("R", "\\.R$")),
+  "clang-format" = list(
+    check = function(file) complaints("clang-format", c("--dry-run", "--Werror", file)),
+    files = source_files(c("src", "tools", "bench", "tests"), "\\.(cpp|h)$")
+  ),
+  warnings = list(check = compile_strictly, files = compiled),
+  "clang-tidy" = list(
+    check = function(file) complaints("clang-tidy", c("--quiet", file, "--", cpp_flags())), files = compiled
+  )
+)
+chosen <- commandArgs(trailingOnly = TRUE)
+if (!all(chosen %in% names(linters))) {
+  stop("The linters are ", toString(names(linters)), ".", call. = FALSE)
+}
+if (length(chosen) > 0) {
+  linters <- linters[chosen]
+}
+
+absent <- install_requirements(
+  root,
+  needed = c(lintr = "3.0.0", cyclocomp = "0.0", codetools = "0.0", pkgload = "0.0", testthat = "3.1.0"),
+  programs = intersect(c("clang-format", "clang-tidy"), names(linters))
+)
+if (length(absent) > 0) {
+  stop("Install ", toString(absent), " first.", call. = FALSE)
+}
+# The R linters look names up in the package and its test helpers. Nothing is run, so a missing library is no matter.
+suppressWarnings(pkgload::load_all(compile = FALSE, quiet = TRUE))
+
+passed <- logical()
+for (name in names(linters)) {
+  linter <- linters[[name]]
+  problems <- parallel::mclapply(
+    linter$files, function(file) as.character(linter$check(file)),
+    mc.cores = if (.Platform$OS.type == "unix") cores else 1, mc.preschedule = FALSE
+  )
+  # A check that died gives NULL or an error, and so is not clean.
+  clean <- vapply(problems, identical, NA, character())
+  writeLines(as.character(unlist(problems)))
+  cat(sprintf("%s: %d of %d files clean\n", name, sum(clean), length(clean)))
+  passed <- c(passed, clean)
+}
+cat(sprintf("%d passed, %d failed\n", sum(passed), sum(!passed)))
+quit(status = if (all(passed)) 0 else 1)
