@@ -1,0 +1,219 @@
+#' Use a refitted model as a glm
+#'
+#' The result of [refit()][refit.cui_selection()] inherits from `glm`, so [stats::coef()], [stats::AIC()],
+#' [stats::residuals()], [stats::hatvalues()] and most other tools for a `glm` work on it. These methods differ from
+#' those for a plain `glm`, or add to them.
+#'
+#' Everything here describes the training rows. If those rows also chose the terms, then standard errors, intervals and
+#' p-values are too small, because they ignore the selection: report [odds_ratios()] instead.
+#'
+#' `summary()` and `tidy()` give Wald tests, as for a `glm`. `confint()` gives profile-likelihood intervals, which are
+#' penalised for a Firth fit. For a Firth fit, `anova()` fits each smaller model with the penalty too and compares plain
+#' deviances, and `drop1()` gives penalised likelihood-ratio tests. To change the terms, make a new selection:
+#' [stats::update()] and [stats::step()] do not apply.
+#'
+#' @param x,object A `cui_model`.
+#' @param parm,scope Character or integer vector: the coefficients wanted; all by default. `scope` may also be a formula.
+#' @param level,conf.level Number between 0 and 1: the confidence level.
+#' @param conf.int Flag: add profile-likelihood limits?
+#' @param exponentiate Flag: give the estimates and limits as odds ratios?
+#' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
+#' @param ... Passed to the method for a `glm` by `anova()` and `drop1()`; otherwise ignored.
+#' @return What the method for a `glm` returns. `tidy()` gives a data frame with broom's columns and the concept's
+#'   `name`; `glance()` gives one row with broom's columns and `firth`.
+#' @seealso [predict.cui_model()], [augment.cui_model()]
+#' @examples
+#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")
+#' model <- refit(select_cuis(data, repeats = 5, seed = 1, threads = 2), data)
+#' summary(model)
+#' tidy(model, conf.int = TRUE, exponentiate = TRUE, threads = 2)
+#' glance(model)
+#' @name cui_model
+NULL
+
+# Tools for a glm read `$model` and `$qr`, each a dense copy of the data. Few users need them, so they are made on demand.
+#' @export
+`$.cui_model` <- function(x, name) {
+  switch(name,
+    model = dense_model_frame(x),
+    qr = qr(sqrt(x$weights) * stats::model.matrix(x), tol = 0),
+    .subset2(x, name, exact = FALSE)
+  )
+}
+
+#' The columns that have a coefficient
+#' @param columns A matrix with the selected terms among its columns.
+#' @noRd
+fitted_columns <- function(model, columns = model$training$x) {
+  columns[, match(names(model$coefficients)[-1], colnames(columns)), drop = FALSE]
+}
+
+dense_model_frame <- function(model) {
+  frame <- data.frame(model$y, as.matrix(fitted_columns(model)))
+  structure(frame, names = all.vars(model$formula), terms = model$terms)
+}
+
+#' @export
+model.matrix.cui_model <- function(object, ...) {
+  columns <- cbind(1, as.matrix(fitted_columns(object)))
+  dimnames(columns) <- list(seq_len(nrow(columns)), names(object$coefficients))
+  structure(columns, assign = seq_len(object$rank) - 1L)
+}
+
+#' @export
+vcov.cui_model <- function(object, ...) {
+  object$covariance
+}
+
+#' @rdname cui_model
+#' @export
+confint.cui_model <- function(object, parm, level = 0.95, ..., threads = default_threads()) {
+  check_number(level, 0, 1, open = TRUE)
+  terms <- if (missing(parm)) names(object$coefficients) else pick_terms(names(object$coefficients), parm)
+  job <- new_job(threads, "Profiling the likelihood")
+  profile <- profile_logistic(object, object$training$x, object$training$y, terms, level, job)
+  colnames(profile)[1:2] <- paste(format(50 + c(-50, 50) * level, trim = TRUE, digits = 3), "%")
+  profile[, 1:2, drop = FALSE]
+}
+
+pick_terms <- function(terms, wanted, arg = caller_arg(wanted), call = caller_env()) {
+  picked <- unname(stats::setNames(terms, terms)[wanted])
+  if (anyNA(picked)) {
+    cli::cli_abort("{.arg {arg}} must be among the model's terms: {.val {terms}}.", call = call)
+  }
+  picked
+}
+
+#' @rdname cui_model
+#' @export
+anova.cui_model <- function(object, ...) {
+  if (object$firth) {
+    object$method <- firth_glm_fit
+  }
+  NextMethod()
+}
+
+# As much of glm.fit() as anova() needs. `x` starts with the intercept.
+firth_glm_fit <- function(x, y, ...) {
+  x <- as_sparse(x[, -1, drop = FALSE])
+  glm_fields(c(cpp_logit_fit(x, y, TRUE, new_job(1)), firth = TRUE), x, y)
+}
+
+#' @rdname cui_model
+#' @export
+drop1.cui_model <- function(object, scope, ...) {
+  if (!object$firth) {
+    return(NextMethod())
+  }
+  terms <- names(object$coefficients)[-1]
+  if (!missing(scope)) {
+    terms <- pick_terms(terms, if (inherits(scope, "formula")) all.vars(scope) else scope, arg = "scope")
+  }
+  job <- new_job(default_threads(), "Profiling the likelihood")
+  statistic <- profile_logistic(object, object$training$x, object$training$y, terms, 0.95, job)[, "statistic"]
+  table <- data.frame(
+    Df = rep(1, length(terms)), LRT = statistic, "Pr(>Chi)" = stats::pchisq(statistic, 1, lower.tail = FALSE),
+    row.names = terms, check.names = FALSE
+  )
+  structure(table, heading = "Penalised likelihood-ratio tests of single terms", class = c("anova", "data.frame"))
+}
+
+#' @method update cui_model
+#' @export
+update.cui_model <- function(object, ...) {
+  cli::cli_abort(c(
+    "A refitted model cannot be updated: its terms come from the selection.",
+    i = "Make a new selection, or call {.fn glm} on {.code model.frame(model)}."
+  ))
+}
+
+#' @rdname cui_model
+#' @method summary cui_model
+#' @export
+summary.cui_model <- function(object, ...) {
+  error <- sqrt(diag(object$covariance))
+  z <- object$coefficients / error
+  shared <- c("call", "terms", "family", "deviance", "aic", "df.residual", "null.deviance", "df.null", "iter")
+  structure(
+    c(unclass(object)[shared], list(
+      deviance.resid = stats::residuals(object),
+      coefficients = cbind(
+        Estimate = object$coefficients, "Std. Error" = error, "z value" = z, "Pr(>|z|)" = 2 * stats::pnorm(-abs(z))
+      ),
+      aliased = is.na(object$coefficients), dispersion = 1, df = c(object$rank, object$df.residual, object$rank),
+      cov.unscaled = object$covariance, cov.scaled = object$covariance,
+      labels = model_labels(object, names(z), width = 25), firth = object$firth
+    )),
+    class = c("summary.cui_model", "summary.glm")
+  )
+}
+
+#' @method print summary.cui_model
+#' @export
+print.summary.cui_model <- function(x, ...) {
+  labelled <- structure(x, class = "summary.glm")
+  rownames(labelled$coefficients) <- x$labels
+  print(labelled, ...)
+  print_text(
+    if (x$firth) "Fitted with Firth's penalty. ",
+    "These Wald tests are not adjusted for selection; see odds_ratios()."
+  )
+  invisible(x)
+}
+
+#' @rdname cui_model
+#' @export
+tidy.cui_model <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...,
+                           threads = default_threads()) {
+  check_flag(conf.int)
+  check_flag(exponentiate)
+  scale <- if (exponentiate) exp else identity
+  wald <- unname(summary(x)$coefficients)
+  table <- data.frame(
+    term = names(x$coefficients), name = c(intercept_term, x$selected$name[x$selected$term %in% names(x$coefficients)]),
+    estimate = scale(wald[, 1]), std.error = wald[, 2], statistic = wald[, 3], p.value = wald[, 4]
+  )
+  if (conf.int) {
+    table[c("conf.low", "conf.high")] <- scale(stats::confint(x, level = conf.level, threads = threads))
+  }
+  table
+}
+
+#' @rdname cui_model
+#' @export
+glance.cui_model <- function(x, ...) {
+  data.frame(
+    null.deviance = x$null.deviance, df.null = x$df.null, logLik = as.numeric(stats::logLik(x)), AIC = stats::AIC(x),
+    BIC = stats::BIC(x), deviance = x$deviance, df.residual = x$df.residual, nobs = stats::nobs(x), firth = x$firth
+  )
+}
+
+#' @method print cui_model
+#' @export
+print.cui_model <- function(x, ...) {
+  print_text(
+    "Logistic regression on ", cli::pluralize("{x$rank - 1} term{?s}"), ", fitted ", estimator_phrase(x$firth), " to ",
+    describe_rows(x$y, x$event), "."
+  )
+  terms <- names(x$coefficients)
+  print_top(data.frame(term = model_labels(x, terms), coefficient = format(round(x$coefficients, 3), nsmall = 3)))
+  left_out <- nrow(x$selected) - x$rank + 1
+  print_text(
+    if (left_out > 0) cli::pluralize("{left_out} more selected term{?s} add{?s/} nothing to these. "),
+    "For intervals", if (!is.null(x$held_out)) " from the held-out rows", ", see odds_ratios()."
+  )
+  invisible(x)
+}
+
+estimator_phrase <- function(firth) {
+  if (firth) "with Firth's penalty" else "by maximum likelihood"
+}
+
+#' "243 held-out rows (109 with outcome "yes")"
+#' @noRd
+describe_rows <- function(y, event, kind = NULL) {
+  sprintf(
+    "%s (%s with outcome %s)", paste(c(format_count(length(y)), kind, "rows"), collapse = " "),
+    format_count(sum(y)), encodeString(event, quote = "\"")
+  )
+}

@@ -1,0 +1,64 @@
+#' Measure a model on test rows
+#'
+#' `evaluate(model, x, y, threshold = 0.5)` predicts the rows of `x` and gives the confusion matrix and metrics, with
+#' intervals. Given a selection in place of a refitted model, it measures the penalised model that made the selection.
+#'
+#' @inheritSection score_predictions Metrics
+#' @inheritSection score_predictions Intervals
+#' @param x,model,data The model and the rows, in that order, or named `model` and `x`. The model is a `cui_model` from
+#'   [refit()][refit.cui_selection()] or a `cui_selection` from [select_cuis()]. The rows are a split, whose test rows
+#'   are used; a [cui_data()], whose groups are resampled whole; or a matrix or data frame.
+#' @param y Vector with two classes: the outcome, for a matrix or data frame only.
+#' @param threshold Number between 0 and 1: a row with at least this probability is predicted to be an event.
+#' @inheritParams score_predictions
+#' @inherit score_predictions return
+#' @seealso [autoplot.cui_performance()], [compare_models()], [score_predictions()]
+#' @examples
+#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' split <- split_data(data, seed = 1)
+#' selection <- select_cuis(split, repeats = 5, seed = 1, threads = 2)
+#' evaluate(refit(selection, split), split, threads = 2)
+#' glance(evaluate(selection, split, resamples = 0))
+#' @export
+evaluate.cui_model <- function(x, data, y = NULL, threshold = 0.5, ..., level = 0.95, resamples = 2000, seed = 1,
+                               threads = default_threads()) {
+  rlang::check_dots_empty()
+  if (missing(data)) {
+    cli::cli_abort("Give the rows to evaluate on after the model, as in {.code evaluate(model, split)}.")
+  }
+  # Only predict() knows which of a data frame's columns must be numbers.
+  outline <- if (is.data.frame(data)) matrix(0, nrow(data), 0) else data
+  rows <- rows_with_event(outline, y, x$event, "test", "any")
+  probability <- stats::predict(x, data, type = "response")
+  kind <- if (inherits(data, "cui_split")) "held-out"
+  new_performance(rows, probability, threshold, level, resamples, seed, threads, kind)
+}
+
+#' @rdname evaluate.cui_model
+#' @export
+evaluate.cui_selection <- evaluate.cui_model
+
+# The generic calls its first argument `x`, so evaluate(model, x = rows) dispatches on the rows.
+#' @rdname evaluate.cui_model
+#' @export
+evaluate.cui_split <- function(x, model, ...) {
+  if (missing(model) || !inherits(model, c("cui_model", "cui_selection"))) {
+    cli::cli_abort(c(
+      "{.arg model} must be the result of {.fn refit} or {.fn select_cuis}.",
+      i = "For another classifier, give its predictions to {.fn score_predictions}."
+    ))
+  }
+  evaluate(model, x, ...)
+}
+
+#' @export
+evaluate.cui_data <- evaluate.cui_split
+
+#' @export
+evaluate.matrix <- evaluate.cui_split
+
+#' @export
+evaluate.Matrix <- evaluate.cui_split # nolint: object_name_linter.
+
+#' @export
+evaluate.data.frame <- evaluate.cui_split

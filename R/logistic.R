@@ -1,0 +1,99 @@
+# Logistic regression that always has a finite answer. `x` is a dgCMatrix with column names and no intercept.
+
+intercept_term <- "(Intercept)"
+
+#' Fit by maximum likelihood if that exists, else with Firth's penalty
+#' @param y Integer vector of 0 and 1.
+#' @param job The result of `new_job()`.
+#' @return A list: `coefficients` and `covariance`, for the intercept and the independent columns; `dependent`, as from
+#'   `find_dependent()`; `separated`, a flag for each row; `firth`; `iterations`.
+#' @noRd
+fit_logistic <- function(x, y, job, call = caller_env()) {
+  dependent <- find_dependent(x, job)
+  x <- x[, !colnames(x) %in% names(dependent), drop = FALSE]
+  separated <- cpp_logit_separated(x, y, job)
+  fit <- cpp_logit_fit(x, y, any(separated), job)
+  if (!fit$converged) {
+    cli::cli_abort(c(
+      "The logistic regression did not converge.",
+      i = "Check the covariates for extreme values, and for columns that are nearly the same."
+    ), call = call)
+  }
+  terms <- c(intercept_term, colnames(x))
+  names(fit$coefficients) <- terms
+  dimnames(fit$covariance) <- list(terms, terms)
+  c(fit, list(dependent = dependent, separated = separated, firth = any(separated)))
+}
+
+#' Profile-likelihood limits, and the test that agrees with them
+#' @param fit A list with `coefficients` and `firth`.
+#' @param terms Character vector: names of coefficients.
+#' @return A matrix with a row for each term: `low`, `high` and `statistic`.
+#' @noRd
+profile_logistic <- function(fit, x, y, terms, level, job) {
+  fitted <- names(fit$coefficients)
+  profile <- cpp_logit_profile(
+    x[, match(fitted[-1], colnames(x)), drop = FALSE], y, fit$firth, fit$coefficients,
+    terms = match(terms, fitted) - 1L, cutoff = stats::qchisq(level, 1), job = job
+  )
+  dimnames(profile) <- list(terms, c("low", "high", "statistic"))
+  failed <- terms[!stats::complete.cases(profile)]
+  if (length(failed) > 0) {
+    cli::cli_warn("The profile likelihood of {.val {failed}} did not converge, so a limit or p-value is missing.")
+  }
+  replace(profile, is.nan(profile), NA)
+}
+
+#' The columns that are linear combinations of earlier ones
+#' @return A named list: for each such column, the terms that it combines.
+#' @noRd
+find_dependent <- function(x, job) {
+  combined <- stats::setNames(cpp_logit_dependences(x, job), colnames(x))
+  lapply(Filter(Negate(is.null), combined), function(index) c(intercept_term, colnames(x))[index + 1])
+}
+
+#' The terms whose own coefficient the data cannot tell
+#' @param dependent The result of `find_dependent()`.
+#' @noRd
+entangled_terms <- function(dependent) {
+  union(names(dependent), unlist(dependent))
+}
+
+#' For each column, the name of the first column that is identical to it
+#' @noRd
+first_identical <- function(x) {
+  fingerprint <- as.vector(sqrt(seq_len(nrow(x))) %*% x)
+  first <- seq_len(ncol(x))
+  for (j in which(duplicated(fingerprint))) {
+    first[j] <- Find(function(k) identical(x[, k], x[, j]), which(fingerprint == fingerprint[j]))
+  }
+  as.character(colnames(x))[first]
+}
+
+#' The terms to blame for separation
+#' @param separated Logical vector: the rows that are predicted perfectly.
+#' @return A list of character vectors: those that separate `alone`, and those that separate further rows `together`.
+#' @noRd
+separating_terms <- function(x, y, separated, job) {
+  if (!any(separated)) {
+    return(list(alone = character(), together = character()))
+  }
+  by_column <- lapply(seq_len(ncol(x)), function(j) rows_separated_by(x[, j], y))
+  explained <- seq_along(y) %in% unlist(by_column)
+  unknown_without <- function(rows) entangled_terms(find_dependent(x[!rows, , drop = FALSE], job))
+  list(
+    alone = colnames(x)[lengths(by_column) > 0],
+    together = intersect(colnames(x), setdiff(unknown_without(separated), unknown_without(explained)))
+  )
+}
+
+rows_separated_by <- function(value, y) {
+  for (signed in list(value, -value)) {
+    highest_other <- max(signed[y == 0])
+    lowest_event <- min(signed[y == 1])
+    if (highest_other <= lowest_event) {
+      return(which(signed > highest_other | signed < lowest_event))
+    }
+  }
+  integer()
+}

@@ -1,0 +1,203 @@
+#' Odds ratios of the selected concepts
+#'
+#' Adjusted odds ratios with profile-likelihood intervals. If the model was refitted on a split, they are estimated
+#' afresh on the held-out rows, which took no part in the selection, so the intervals and p-values mean what they say.
+#' `rows = "training"` gives the paper's, from the rows that chose the concepts: those odds ratios are too far from 1 and
+#' their intervals cover the truth too rarely.
+#'
+#' The fit is by maximum likelihood or, if the rows are separated, with Firth's penalty and penalised profile intervals.
+#' P-values are from the likelihood-ratio test that the intervals invert, so an interval leaves out 1 exactly when the
+#' p-value is below `1 - level`. Neither is adjusted for multiple testing, and rows are treated as independent.
+#'
+#' Terms whose columns are identical share one estimate, of having them all; each has its own row, and `note` names the
+#' others. If the held-out rows tell them apart, they are estimated apart. A term that the rows cannot estimate is `NA`,
+#' and `note` says why. With `weighting = "count"` or `"tfidf"`, and for a numeric covariate, an odds ratio is per unit.
+#'
+#' @param model A `cui_model`, from [refit()][refit.cui_selection()].
+#' @param rows String: `"held-out"` (or `"test"`) or `"training"`. `NULL` means the held-out rows if there are any.
+#' @param level Number between 0 and 1: the confidence level.
+#' @param intercept Flag: add a first row for the intercept, the odds when every term is zero?
+#' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
+#' @return A data frame of class `cui_odds_ratios`, with a row for each selected term:
+#'   * `term`, `name`, `semtypes`: the concept or covariate;
+#'   * `odds_ratio`, `conf.low`, `conf.high`, `p.value`;
+#'   * `cases`, `controls`: how many of the rows used, with and without the event, have the term (`NA` for a numeric
+#'     covariate);
+#'   * `rows`: `"held-out"` or `"training"`;
+#'   * `method`: `"maximum likelihood"` or `"Firth"`;
+#'   * `note`: `NA`, or what the reader must know about this row.
+#' @seealso [autoplot.cui_odds_ratios()] for the forest plot.
+#' @examples
+#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' split <- split_data(data, seed = 1)
+#' model <- refit(select_cuis(split, repeats = 5, seed = 1, threads = 2), split)
+#' odds_ratios(model, threads = 2)
+#' odds_ratios(model, rows = "training", threads = 2)
+#' @export
+odds_ratios <- function(model, rows = NULL, level = 0.95, intercept = FALSE, threads = default_threads()) {
+  check_class(model, "cui_model", "refit")
+  check_number(level, 0, 1, open = TRUE)
+  check_flag(intercept)
+  rows <- choose_rows(model, rows)
+  sample <- if (rows == "training") model$training else model$held_out
+  job <- new_job(threads, "Profiling the likelihood")
+
+  table <- model$selected
+  # Copies in training are one term only while these rows do not tell them apart.
+  copy <- paste(match(table$same_as, table$term), first_identical(sample$x))
+  table$same_as <- table$term[match(copy, copy)]
+  table[c("cases", "controls")] <- count_by_outcome(sample, table$covariate)
+  if (intercept) {
+    table <- rbind(data.frame(
+      term = intercept_term, name = intercept_term, semtypes = NA, covariate = FALSE, same_as = intercept_term,
+      cases = sum(sample$y), controls = sum(sample$y == 0)
+    ), table)
+  }
+  estimates <- estimate_terms(model, sample, unique(table$same_as), rows, level, job)
+  estimates <- estimates[match(table$same_as, estimates$term), ]
+  table <- data.frame(
+    table[c("term", "name")], estimates[c("odds_ratio", "conf.low", "conf.high", "p.value")],
+    table[c("cases", "controls", "semtypes")],
+    rows = rep(rows, nrow(table)), method = estimates$method, note = note_copies(model, table, estimates$note),
+    row.names = NULL
+  )
+  structure(
+    table,
+    level = level, sample = describe_rows(sample$y, model$event, rows), format_version = format_version,
+    class = c("cui_odds_ratios", "data.frame")
+  )
+}
+
+choose_rows <- function(model, rows, call = caller_env()) {
+  rows <- rows %||% if (is.null(model$held_out)) "training" else "held-out"
+  if (rlang::arg_match(rows, c("held-out", "test", "training"), error_call = call) == "training") {
+    return("training")
+  }
+  if (is.null(model$held_out)) {
+    cli::cli_abort(c(
+      "The model has no held-out rows.",
+      i = "Give {.fn select_cuis} and {.fn refit} a split from {.fn split_data}, or use {.code rows = \"training\"}."
+    ), call = call)
+  }
+  "held-out"
+}
+
+count_by_outcome <- function(sample, covariate) {
+  present <- sample$x != 0
+  measured <- covariate & Matrix::colSums(sample$x != present) > 0
+  lapply(1:0, function(class) replace(as.integer(as.vector((sample$y == class) %*% present)), measured, NA))
+}
+
+#' @param sample A list with `x` and `y`.
+#' @param terms Character vector: the terms to put in the model, and perhaps the intercept.
+#' @return A data frame with a row for each of `terms`.
+#' @noRd
+estimate_terms <- function(model, sample, terms, rows, level, job, call = caller_env()) {
+  blank <- function(value) rep(value, length(terms))
+  table <- data.frame(
+    term = terms, odds_ratio = blank(NA_real_), conf.low = blank(NA_real_), conf.high = blank(NA_real_),
+    p.value = blank(NA_real_), method = blank(NA_character_), note = blank(NA_character_)
+  )
+  if (length(unique(sample$y)) < 2) {
+    table$note <- blank(sprintf("All the %s rows have the same outcome.", rows))
+    return(table)
+  }
+  x <- sample$x[, colnames(sample$x) %in% terms, drop = FALSE]
+  fit <- fit_logistic(x, sample$y, job, call)
+  # On the training rows we report the model as it was fitted. On others, only what those rows can tell.
+  unknown <- if (rows == "training") names(fit$dependent) else entangled_terms(fit$dependent)
+  known <- !terms %in% unknown
+  profile <- profile_logistic(fit, x, sample$y, terms[known], level, job)
+  table$odds_ratio[known] <- exp(fit$coefficients[terms[known]])
+  table$conf.low[known] <- exp(profile[, "low"])
+  table$conf.high[known] <- exp(profile[, "high"])
+  table$p.value[known] <- stats::pchisq(profile[, "statistic"], 1, lower.tail = FALSE)
+  table$method[known] <- if (fit$firth) "Firth" else "maximum likelihood"
+
+  entangled <- terms %in% entangled_terms(fit$dependent)
+  table$note[entangled] <- vapply(terms[entangled], function(term) {
+    note_dependence(model, term, fit$dependent, term %in% unknown, rows, too_few = length(fit$coefficients) == nrow(x))
+  }, "")
+  table
+}
+
+note_dependence <- function(model, term, dependent, unknown, rows, too_few) {
+  combined <- dependent[[term]] %||% names(Filter(function(terms) term %in% terms, dependent))
+  others <- list_terms(model, setdiff(combined, intercept_term))
+  if (!unknown) {
+    sprintf("Includes effects of %s, left out as redundant.", others)
+  } else if (length(combined) == 0) {
+    sprintf("Absent from the %s rows.", rows)
+  } else if (identical(combined, intercept_term)) {
+    sprintf("The same in all the %s rows.", rows)
+  } else if (too_few) {
+    sprintf("There are more terms than %s rows.", rows)
+  } else {
+    sprintf("The %s rows cannot tell it from %s.", rows, others)
+  }
+}
+
+note_copies <- function(model, table, notes) {
+  for (i in which(table$same_as %in% table$same_as[duplicated(table$same_as)])) {
+    others <- list_terms(model, setdiff(table$term[table$same_as == table$same_as[i]], table$term[i]))
+    notes[i] <- paste(c(sprintf("One term with the identical %s.", others), stats::na.omit(notes[i])), collapse = " ")
+  }
+  notes
+}
+
+list_terms <- function(model, terms, most = 4) {
+  more <- if (length(terms) > most) sprintf(" and %d more", length(terms) - most)
+  paste0(paste(model_labels(model, utils::head(terms, most)), collapse = ", "), more)
+}
+
+#' @export
+tidy.cui_odds_ratios <- function(x, ...) {
+  data.frame(as.list(x), check.names = FALSE)
+}
+
+# Taking rows keeps a table of odds ratios; taking columns leaves a plain data frame.
+#' @export
+`[.cui_odds_ratios` <- function(x, ...) {
+  part <- NextMethod()
+  if (!is.data.frame(part)) {
+    return(part)
+  }
+  if (!identical(names(part), names(x))) {
+    return(structure(part, class = "data.frame"))
+  }
+  structure(part, level = attr(x, "level"), sample = attr(x, "sample"))
+}
+
+#' @method print cui_odds_ratios
+#' @export
+print.cui_odds_ratios <- function(x, ...) {
+  if (nrow(x) == 0) {
+    print_text("No odds ratios: there are no terms.")
+    return(invisible(x))
+  }
+  print_text(describe_odds_ratios(x))
+  flag <- ifelse(is.na(x$note), "", "*")
+  shown <- data.frame(
+    term = paste0(concept_label(x$term, x$name, width = 22), flag),
+    "odds ratio" = format_interval(x$odds_ratio, x$conf.low, x$conf.high, format_ratio),
+    p = format_p_value(x$p.value), "cases/controls" = ifelse(is.na(x$cases), "", paste0(x$cases, "/", x$controls)),
+    check.names = FALSE
+  )
+  print_top(shown, rows = 18)
+  noted <- which(!is.na(x$note))
+  for (i in utils::head(noted, 2)) {
+    print_text("* ", x$name[i], ": ", x$note[i])
+  }
+  if (length(noted) > 2) {
+    print_text("* See $note for ", length(noted) - 2, " more.")
+  }
+  invisible(x)
+}
+
+describe_odds_ratios <- function(x) {
+  paste0(
+    "Odds ratios with ", 100 * attr(x, "level"), "% profile-likelihood intervals, estimated ",
+    estimator_phrase("Firth" %in% x$method), " on ", attr(x, "sample"), ".",
+    if ("training" %in% x$rows) " Not adjusted for selection: effects and significance are overstated."
+  )
+}

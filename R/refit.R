@@ -1,0 +1,172 @@
+# The work grows with the cube of the number of terms. Selections have tens or a few hundred.
+max_refit_terms <- 2000
+
+#' Refit the selected concepts by logistic regression
+#'
+#' Fits an ordinary logistic regression to the terms that [select_cuis()] chose, on the training rows. The coefficients
+#' are always finite.
+#'
+#' * **Separation.** If a term, or a combination of terms, predicts the outcome of some rows perfectly, there is no
+#'   maximum-likelihood estimate. `refit()` tests for this exactly, names the terms, and uses Firth's penalty.
+#' * **Identical columns** become one term, named after the first, whose column is the one used to predict.
+#'   [odds_ratios()] lists them all.
+#' * **Other linear dependence.** A column that is constant, or a combination of earlier ones, is left out with a
+#'   message. The fitted values are the same as with it.
+#' * **An empty selection** gives a model with only an intercept.
+#'
+#' The model keeps the selected columns and the outcome of each row, as a [stats::glm()] does, but no ids. Given a
+#' split it keeps the held-out rows too, for [odds_ratios()]; they play no part in the fit. At most 2,000 terms can be
+#' refitted.
+#'
+#' @param object,selection A `cui_selection`, from [select_cuis()], under either name.
+#' @param x A split from [split_data()], whose training rows are used; a [cui_data()]; or a dense or sparse matrix.
+#' @param y Vector with two classes: the outcome, for a matrix only.
+#' @param ... Must be empty.
+#' @return A `cui_model`, which inherits from `glm`; see [cui_model] for what can be done with it. Beside the usual
+#'   fields, `$firth` says whether Firth's penalty was used, `$separating` lists the terms that separate `alone` and
+#'   `together`, and `$selected` is a data frame of the selected terms.
+#' @references Firth D (1993). Bias reduction of maximum likelihood estimates. *Biometrika* 80, 27-38.
+#' @seealso [odds_ratios()], [evaluate()][evaluate.cui_model()]
+#' @examples
+#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' split <- split_data(data, seed = 1)
+#' selection <- select_cuis(split, repeats = 5, seed = 1, threads = 2)
+#' model <- refit(selection, split)
+#' model
+#' @export
+refit.cui_selection <- function(object, x, y = NULL, ..., selection = object) {
+  rlang::check_dots_empty()
+  rlang::check_required(x)
+  terms <- as.character(selection$selected)
+  if (length(terms) > max_refit_terms) {
+    cli::cli_abort(c(
+      "The selection has {format_count(length(terms))} terms; at most {format_count(max_refit_terms)} can be refitted.",
+      i = "Select fewer with a larger {.arg alpha}, or predict from the selection itself."
+    ))
+  }
+  training <- model_sample(selection, rows_with_event(x, y, selection$event, "train", "both"))
+  held_out <- NULL
+  if (inherits(x, "cui_split")) {
+    check_selected_on(selection, training$y)
+    held_out <- if (nrow(x$test) > 0) model_sample(selection, as_rows(x, part = "test", outcome = "any"))
+  }
+
+  job <- new_job(1)
+  fit <- fit_logistic(training$x, training$y, job)
+  independent <- training$x[, !terms %in% names(fit$dependent), drop = FALSE]
+  selected <- selection$features$terms[match(terms, selection$features$terms$term), ]
+  selected$same_as <- first_identical(training$x)
+  rownames(selected) <- NULL
+  model <- new_result(
+    c(glm_fields(fit, independent, training$y), list(
+      firth = fit$firth, separating = separating_terms(independent, training$y, fit$separated, job),
+      selected = selected, event = selection$event, features = selection$features,
+      training = training, held_out = held_out
+    )),
+    c("cui_model", "glm", "lm")
+  )
+  explain_refit(model)
+  model
+}
+
+model_sample <- function(selection, rows, call = caller_env()) {
+  columns <- feature_matrix(selection$features, rows, as.character(selection$selected), call = call)
+  list(x = Matrix::drop0(as_sparse(columns)), y = rows$y)
+}
+
+#' `as_rows()`, with the outcome coded as it was in training
+#' @param event String: the label of the event in training.
+#' @noRd
+rows_with_event <- function(x, y, event, part, outcome, call = caller_env()) {
+  fold <- function(label) tolower(trimws(as.character(label)))
+  plain_events <- vapply(known_outcomes, `[`, "", 2)
+  # Training on 0/1 and testing on yes/no is unambiguous.
+  restated <- fold(event) %in% plain_events && !fold(event) %in% fold(unique(y))
+  rows <- as_rows(x, y, part, event = if (!restated) event, outcome = outcome, call = call)
+  events <- unique(fold(c(event, rows$event)))
+  if (length(events) > 1 && !all(events %in% plain_events)) {
+    cli::cli_abort(c(
+      "The event is {.val {rows$event}} in {.arg x}, but was {.val {event}} in training.",
+      i = "Give {.fn cui_data} the same {.arg event} for both."
+    ), call = call)
+  }
+  rows
+}
+
+check_selected_on <- function(selection, y) {
+  if (selection$n != length(y) || selection$events != sum(y)) {
+    cli::cli_warn(c(
+      "The selection was not made on this split's training rows.",
+      "!" = "If it saw the test rows, held-out odds ratios and performance will look better than they are.",
+      i = "Give {.fn select_cuis} and {.fn refit} the same split."
+    ))
+  }
+}
+
+#' What `glm()` would return, less its two dense matrices (see `$.cui_model`)
+#' @noRd
+glm_fields <- function(fit, x, y) {
+  family <- portable_binomial()
+  link <- fit$coefficients[[1]] + as.vector(x %*% fit$coefficients[-1])
+  fitted <- family$linkinv(link)
+  deviance_at <- function(probability) sum(family$dev.resids(y, probability, 1))
+  # Firth's penalty adds half an event and half a non-event to the intercept-only model.
+  prevalence <- (sum(y) + fit$firth / 2) / (length(y) + fit$firth)
+  rank <- length(fit$coefficients)
+  formula <- model_formula(as.character(colnames(x)))
+  list(
+    coefficients = fit$coefficients, covariance = fit$covariance, residuals = (y - fitted) / family$mu.eta(link),
+    fitted.values = fitted, rank = rank, family = family, linear.predictors = link, deviance = deviance_at(fitted),
+    aic = deviance_at(fitted) + 2 * rank, null.deviance = deviance_at(prevalence), iter = fit$iterations,
+    weights = family$mu.eta(link), prior.weights = rep(1, length(y)), df.residual = length(y) - rank,
+    df.null = length(y) - 1L, y = as.numeric(y), converged = TRUE, boundary = FALSE,
+    call = call("refit", quote(selection), quote(x)), formula = formula,
+    terms = structure(
+      stats::terms(formula),
+      dataClasses = stats::setNames(rep("numeric", rank), all.vars(formula))
+    ),
+    control = stats::glm.control(), method = "glm.fit", xlevels = list()
+  )
+}
+
+# binomial()'s functions capture the frame that made them, though they need nothing in it.
+portable_binomial <- function() {
+  family <- stats::binomial()
+  for (name in names(Filter(is.function, family))) {
+    environment(family[[name]]) <- asNamespace("stats")
+  }
+  family
+}
+
+model_formula <- function(terms) {
+  response <- utils::tail(make.unique(c(terms, "y")), 1)
+  right <- Reduce(function(left, term) call("+", left, term), lapply(terms, as.name)) %||% 1
+  stats::as.formula(call("~", as.name(response), right), env = baseenv())
+}
+
+#' "Name (CUI)" for some of a model's terms
+#' @noRd
+model_labels <- function(model, terms, width = 45) {
+  concept_label(terms, model$selected$name[match(terms, model$selected$term)], width)
+}
+
+explain_refit <- function(model) {
+  labels <- function(terms) cli::cli_vec(model_labels(model, terms), list("vec-trunc" = 10))
+  selected <- model$selected
+  fitted <- selected$same_as %in% names(model$coefficients)
+  copies <- selected[fitted & selected$term != selected$same_as, ]
+  if (nrow(copies) > 0) {
+    pairs <- paste(model_labels(model, copies$term), "=", model_labels(model, copies$same_as))
+    cli::cli_inform(c(i = "Identical columns are fitted as one term: {labels(pairs)}."))
+  }
+  if (!all(fitted)) {
+    cli::cli_inform(c(i = "Left out as constant or a combination of other terms: {labels(selected$term[!fitted])}."))
+  }
+  if (model$firth) {
+    cli::cli_inform(c(
+      i = "The training rows are separated (some are predicted perfectly), so the fit uses Firth's penalty.",
+      "*" = if (length(model$separating$alone) > 0) "Separating alone: {labels(model$separating$alone)}.",
+      "*" = if (length(model$separating$together) > 0) "Separating together: {labels(model$separating$together)}."
+    ))
+  }
+}

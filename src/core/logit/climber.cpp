@@ -1,0 +1,173 @@
+#include "core/logit/climber.h"
+
+#include <Eigen/Cholesky>
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <stdexcept>
+#include <utility>
+
+namespace cuiselect::logit {
+namespace {
+
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+constexpr std::size_t kSecantsKept = 8;
+constexpr int kStepsPerFactorisation = 6;
+constexpr int kMaxHalvings = 40;
+constexpr double kLongestFirstStep = 5;
+constexpr double kRounding = 1e-13;
+
+// (L L')^-1. Each trailing block of it depends only on the trailing block of L, which saves two thirds of the work of
+// solving for the identity.
+MatrixXd invert_factor(const MatrixXd& factor) {
+  constexpr Eigen::Index kWidth = 16;
+  const Eigen::Index size = factor.rows();
+  MatrixXd inverse = MatrixXd::Identity(size, size);
+  for (Eigen::Index first = 0; first < size; first += kWidth) {
+    const Eigen::Index rest = size - first;
+    auto panel = inverse.block(first, first, rest, std::min(kWidth, rest));
+    const auto corner = factor.bottomRightCorner(rest, rest);
+    corner.triangularView<Eigen::Lower>().solveInPlace(panel);
+    corner.transpose().triangularView<Eigen::Upper>().solveInPlace(panel);
+  }
+  return inverse.selfadjointView<Eigen::Lower>();
+}
+
+VectorXd as_vector(const std::vector<double>& values) { return VectorXd::Map(values.data(), values.size()); }
+
+}  // namespace
+
+Climber::Climber(const Problem& problem, const std::vector<double>& start, const Tasks& tasks)
+    : problem_(&problem), tasks_(&tasks) {
+  here_ = evaluate(as_vector(start), true);
+  if (!here_.covariance) throw std::runtime_error("The model's columns are too nearly dependent to be fitted.");
+  plan();
+}
+
+Climber::Point Climber::evaluate(VectorXd beta, bool with_information) const {
+  tasks_->checkpoint();
+  const Design& design = problem_->design;
+  Point point{std::move(beta), VectorXd::Zero(design.cols), 0, here_.covariance};
+  VectorXd weight(design.rows);
+  VectorXd residual(design.rows);
+  // The likelihood's factors lie in (1, 2], so one logarithm serves many rows.
+  double product = 1;
+  for (int i = 0; i < design.rows; ++i) {
+    const double sign = 2.0 * problem_->y[i] - 1;
+    const double margin = sign * design.dot(i, point.beta.data());
+    const double odds = std::exp(-std::abs(margin));
+    const double likelier = 1 / (1 + odds);
+    weight[i] = odds * likelier * likelier;
+    residual[i] = sign * likelier * (margin > 0 ? odds : 1);
+    point.value += std::min(margin, 0.0);
+    product *= 1 + odds;
+    if (product > 1e100) point.value -= std::log(std::exchange(product, 1));
+  }
+  point.value -= std::log(product);
+
+  if (with_information || problem_->firth) {
+    MatrixXd information = MatrixXd::Zero(design.cols, design.cols);
+    for (int i = 0; i < design.rows; ++i) {
+      tasks_->checkpoint();
+      design.add_outer_product(i, weight[i], information.data());
+    }
+    const Eigen::LLT<Eigen::Ref<MatrixXd>> cholesky(information);
+    const bool invertible = cholesky.info() == Eigen::Success;
+    if (invertible) point.covariance = std::make_shared<const MatrixXd>(invert_factor(information));
+    if (problem_->firth) {
+      point.value += invertible ? information.diagonal().array().log().sum() : -std::numeric_limits<double>::infinity();
+      for (int i = 0; invertible && i < design.rows; ++i) {
+        tasks_->checkpoint();
+        const double leverage = weight[i] * design.quadratic_form(i, point.covariance->data());
+        residual[i] += leverage * (0.5 - problem_->y[i] + residual[i]);
+      }
+    }
+  }
+  for (int i = 0; i < design.rows; ++i) design.add_row(i, residual[i], point.score.data());
+  return point;
+}
+
+void Climber::hold(const std::vector<double>& contrast) {
+  contrast_ = as_vector(contrast);
+  plan();
+}
+
+void Climber::refresh() {
+  here_ = evaluate(here_.beta, true);
+  secants_.clear();
+  stale_steps_ = 0;
+  plan();
+}
+
+bool Climber::ascend() {
+  const double longest = std::max(kLongestFirstStep, here_.beta.lpNorm<Eigen::Infinity>());
+  double share = std::min(1.0, longest / ascent_.lpNorm<Eigen::Infinity>());
+  const double rounding = kRounding * (1 + std::abs(here_.value));
+  for (int halving = 0; halving < kMaxHalvings; ++halving, share /= 2) {
+    if (advance(share * ascent_, here_.value + 0.1 * share * gain_ - rounding)) return true;
+  }
+  return false;
+}
+
+bool Climber::shift(double distance) {
+  double share = 1;
+  for (int halving = 0; halving < kMaxHalvings; ++halving, share /= 2) {
+    const double part = share * distance;
+    const double expected_fall = std::max(0.0, part * part / (2 * variance_) - slope_ * part);
+    if (advance(share * ascent_ + part * tangent_, here_.value - 2 * expected_fall - 1)) return true;
+  }
+  return false;
+}
+
+// Takes `step` if the value there is at least `floor`.
+bool Climber::advance(const VectorXd& step, double floor) {
+  const bool with_information = !problem_->firth && stale_steps_ >= kStepsPerFactorisation;
+  Point next = evaluate(here_.beta + step, with_information);
+  if (!(next.value >= floor)) return false;
+
+  Secant secant{step, here_.score - next.score, 0};
+  secant.curvature = secant.step.dot(secant.score_fall);
+  if (secant.curvature > 1e-8 * secant.step.norm() * secant.score_fall.norm()) {
+    secants_.push_back(std::move(secant));
+    if (secants_.size() > kSecantsKept) secants_.pop_front();
+  } else {
+    secants_.clear();
+  }
+  if (with_information) secants_.clear();
+  stale_steps_ = with_information ? 0 : stale_steps_ + 1;
+  here_ = std::move(next);
+  plan();
+  return true;
+}
+
+// Multiplies by the inverse of the modelled curvature.
+VectorXd Climber::solve(VectorXd vector) const {
+  std::vector<double> along(secants_.size());
+  for (std::size_t k = secants_.size(); k-- > 0;) {
+    along[k] = secants_[k].step.dot(vector) / secants_[k].curvature;
+    vector -= along[k] * secants_[k].score_fall;
+  }
+  VectorXd result = *here_.covariance * vector;
+  for (std::size_t k = 0; k < secants_.size(); ++k) {
+    result += (along[k] - secants_[k].score_fall.dot(result) / secants_[k].curvature) * secants_[k].step;
+  }
+  return result;
+}
+
+void Climber::plan() {
+  VectorXd free_score = here_.score;
+  if (contrast_.size() > 0) {
+    tangent_ = solve(contrast_);
+    variance_ = contrast_.dot(tangent_);
+    tangent_ /= variance_;
+    slope_ = tangent_.dot(here_.score);
+    free_score -= slope_ * contrast_;
+  }
+  ascent_ = solve(free_score);
+  if (contrast_.size() > 0) ascent_ -= contrast_.dot(ascent_) * tangent_;
+  gain_ = std::abs(free_score.dot(ascent_)) / 2;
+}
+
+}  // namespace cuiselect::logit

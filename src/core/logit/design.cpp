@@ -1,0 +1,79 @@
+#include "core/logit/design.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace cuiselect::logit {
+
+Design::Design(const Columns& x)
+    : rows(x.rows), cols(x.cols + 1), start(x.rows + 1, 1), centre(x.cols + 1, 0), scale(x.cols + 1, 1) {
+  start[0] = 0;
+  for (int k = 0; k < x.start[x.cols]; ++k) ++start[x.row[k] + 1];
+  std::partial_sum(start.begin(), start.end(), start.begin());
+  column.assign(start.back(), 0);
+  value.assign(start.back(), 1);
+
+  std::vector<std::size_t> last(start.begin(), start.end() - 1);
+  for (int j = 1; j < cols; ++j) {
+    const int begin = x.start[j - 1];
+    const int end = x.start[j];
+    if (begin == end) continue;
+    const auto [low, high] = std::minmax_element(x.value + begin, x.value + end);
+    if (end - begin == rows) centre[j] = *low + (*high - *low) / 2;
+    const double reach = std::max(*high - centre[j], centre[j] - *low);
+    if (reach > 0) scale[j] = reach;
+    for (int k = begin; k < end; ++k) {
+      const std::size_t slot = ++last[x.row[k]];
+      column[slot] = j;
+      value[slot] = (x.value[k] - centre[j]) / scale[j];
+    }
+  }
+}
+
+void Design::add_outer_product(int row, double weight, double* lower) const {
+  const std::size_t end = start[row + 1];
+  for (std::size_t a = start[row]; a < end; ++a) {
+    double* target = lower + static_cast<std::size_t>(column[a]) * cols;
+    const double factor = weight * value[a];
+    for (std::size_t b = a; b < end; ++b) target[column[b]] += factor * value[b];
+  }
+}
+
+double Design::quadratic_form(int row, const double* lower) const {
+  const std::size_t end = start[row + 1];
+  double sum = 0;
+  for (std::size_t a = start[row]; a < end; ++a) {
+    const double* source = lower + static_cast<std::size_t>(column[a]) * cols;
+    double part = source[column[a]] * value[a] / 2;
+    for (std::size_t b = a + 1; b < end; ++b) part += source[column[b]] * value[b];
+    sum += value[a] * part;
+  }
+  return 2 * sum;
+}
+
+std::vector<double> Design::to_original(std::vector<double> scaled) const {
+  for (int j = 1; j < cols; ++j) {
+    scaled[j] /= scale[j];
+    scaled[0] -= scaled[j] * centre[j];
+  }
+  return scaled;
+}
+
+std::vector<double> Design::to_scaled(std::vector<double> original) const {
+  for (int j = 1; j < cols; ++j) {
+    original[0] += original[j] * centre[j];
+    original[j] *= scale[j];
+  }
+  return original;
+}
+
+std::vector<double> Design::contrast(int term) const {
+  std::vector<double> weights(cols, 0);
+  weights[term] = 1 / scale[term];
+  if (term == 0) {
+    for (int j = 1; j < cols; ++j) weights[j] = -centre[j] / scale[j];
+  }
+  return weights;
+}
+
+}  // namespace cuiselect::logit

@@ -1,0 +1,54 @@
+// The model matrix of a logistic regression, by rows, in well-conditioned coordinates.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace cuiselect::logit {
+
+// A matrix in compressed-column form, borrowed from the caller.
+struct Columns {
+  int rows;
+  int cols;
+  const int* start;
+  const int* row;
+  const double* value;
+};
+
+// Column 0 is the intercept. The others are scaled to [-1, 1], and centred if that fills no zeros, so that a covariate
+// such as a date does no harm. Coefficients of these columns are called "scaled", and the user's "original".
+struct Design {
+  explicit Design(const Columns& x);
+
+  double dot(int row, const double* coefficients) const {
+    double sum = 0;
+    for (std::size_t k = start[row]; k < start[row + 1]; ++k) sum += value[k] * coefficients[column[k]];
+    return sum;
+  }
+
+  void add_row(int row, double weight, double* sum) const {
+    for (std::size_t k = start[row]; k < start[row + 1]; ++k) sum[column[k]] += weight * value[k];
+  }
+
+  // Adds weight * x x' to the lower triangle of a column-major square matrix.
+  void add_outer_product(int row, double weight, double* lower) const;
+
+  // x' A x, from the lower triangle of a symmetric A.
+  double quadratic_form(int row, const double* lower) const;
+
+  std::vector<double> to_original(std::vector<double> scaled) const;
+  std::vector<double> to_scaled(std::vector<double> original) const;
+
+  // The weights on scaled coefficients that give one original coefficient.
+  std::vector<double> contrast(int term) const;
+
+  int rows;
+  int cols;
+  std::vector<std::size_t> start;
+  std::vector<int> column;
+  std::vector<double> value;
+  std::vector<double> centre;
+  std::vector<double> scale;
+};
+
+}  // namespace cuiselect::logit

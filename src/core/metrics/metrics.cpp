@@ -1,0 +1,174 @@
+#include "core/metrics/metrics.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <random>
+
+namespace cuiselect::metrics {
+namespace {
+
+constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+// The rows that share a score. Counting them together makes the order of rows irrelevant.
+struct Tie {
+  double score;
+  double log_odds;
+  double events;
+  double others;
+};
+using Ties = std::vector<Tie>;  // By falling score.
+
+struct Line {
+  double intercept;
+  double slope;
+};
+
+// `order` lists the rows by falling score; `draws` says how often each group is counted.
+Ties count_ties(const Predictions& rows, const std::vector<int>& order, const std::vector<int>& draws) {
+  Ties ties;
+  ties.reserve(order.size());
+  for (const int i : order) {
+    const int copies = draws[rows.group[i]];
+    if (copies == 0) continue;
+    if (ties.empty() || ties.back().score != rows.score[i]) ties.push_back({rows.score[i], rows.log_odds[i], 0, 0});
+    ties.back().events += copies * rows.y[i];
+    ties.back().others += copies * (1 - rows.y[i]);
+  }
+  return ties;
+}
+
+// Whether some non-event has higher log odds than some event, or with `direction` -1 lower ones.
+bool has_discordant_pair(const Ties& ties, double direction) {
+  double lowest_event = kInfinity;
+  double highest_other = -kInfinity;
+  for (const Tie& tie : ties) {
+    if (tie.events > 0) lowest_event = std::min(lowest_event, direction * tie.log_odds);
+    if (tie.others > 0) highest_other = std::max(highest_other, direction * tie.log_odds);
+  }
+  return highest_other > lowest_event;
+}
+
+struct NewtonStep {
+  Line change;
+  double gain;
+  double log_likelihood;
+};
+
+NewtonStep newton_step(const Ties& ties, const Line& line) {
+  double score[2] = {};
+  double information[3] = {};
+  double log_likelihood = 0;
+  for (const Tie& tie : ties) {
+    const double link = line.intercept + line.slope * tie.log_odds;
+    const double odds = std::exp(-std::abs(link));
+    const double likelier = 1 / (1 + odds);
+    const double count = tie.events + tie.others;
+    const double residual = tie.events - count * likelier * (link > 0 ? 1 : odds);
+    const double weight = count * odds * likelier * likelier;
+    log_likelihood += count * std::log(likelier) + link * (link > 0 ? -tie.others : tie.events);
+    score[0] += residual;
+    score[1] += residual * tie.log_odds;
+    information[0] += weight;
+    information[1] += weight * tie.log_odds;
+    information[2] += weight * tie.log_odds * tie.log_odds;
+  }
+  const double mean = information[1] / information[0];
+  const double slope = (score[1] - mean * score[0]) / (information[2] - mean * information[1]);
+  const double intercept = score[0] / information[0] - mean * slope;
+  return {{intercept, slope}, (intercept * score[0] + slope * score[1]) / 2, log_likelihood};
+}
+
+// Logistic regression of the outcome on the log odds. The last step is taken once it promises less than `tolerance`.
+Line calibrate(const Ties& ties, Line line, double tolerance) {
+  const bool bounded_above = has_discordant_pair(ties, 1);
+  const bool bounded_below = has_discordant_pair(ties, -1);
+  if (!bounded_above && !bounded_below) return {kNaN, kNaN};
+  if (!bounded_above || !bounded_below) return {kNaN, bounded_below ? kInfinity : -kInfinity};
+
+  NewtonStep step = newton_step(ties, line);
+  double share = 1;
+  for (int trial = 0; trial < 200; ++trial) {
+    const Line next{line.intercept + share * step.change.intercept, line.slope + share * step.change.slope};
+    if (step.gain < tolerance) return next;
+    const NewtonStep from_next = newton_step(ties, next);
+    if (from_next.log_likelihood >= step.log_likelihood - 1e-12 * std::abs(step.log_likelihood)) {
+      line = next;
+      step = from_next;
+      share = 1;
+    } else {
+      share /= 2;
+    }
+  }
+  return {kNaN, kNaN};
+}
+
+// The mean precision while a tie's rows are admitted evenly, after `hits` events in `flagged` rows.
+double interpolated_precision(const Tie& tie, double hits, double flagged) {
+  const double count = tie.events + tie.others;
+  const double purity = tie.events / count;
+  return flagged == 0 ? purity : purity + (hits - purity * flagged) / count * std::log1p(count / flagged);
+}
+
+Metrics measure(const Ties& ties, double threshold, double calibration_slope) {
+  double events = 0, others = 0, true_positives = 0, false_positives = 0;
+  double concordant = 0, stepped = 0, interpolated = 0, squared_error = 0;
+  for (const Tie& tie : ties) {
+    concordant += tie.others * (events + tie.events / 2);
+    squared_error += tie.events * (1 - tie.score) * (1 - tie.score) + tie.others * tie.score * tie.score;
+    if (tie.events > 0) interpolated += tie.events * interpolated_precision(tie, events, events + others);
+    events += tie.events;
+    others += tie.others;
+    stepped += tie.events * events / (events + others);
+    if (tie.score >= threshold) {
+      true_positives = events;
+      false_positives = others;
+    }
+  }
+  const double flagged = true_positives + false_positives;
+  return {true_positives / flagged,
+          true_positives / events,
+          (others - false_positives) / others,
+          2 * true_positives / (flagged + events),
+          concordant / (events * others),
+          stepped / events,
+          interpolated / events,
+          squared_error / (events + others),
+          calibration_slope};
+}
+
+// The standard fixes the engine's output but not its distributions', so scale the draws by hand.
+std::vector<int> draw_groups(std::size_t groups, std::uint32_t seed, std::size_t resample) {
+  std::mt19937_64 engine((std::uint64_t{seed} << 32U) + resample);
+  std::vector<int> draws(groups, 0);
+  for (std::size_t k = 0; k < groups; ++k) ++draws[((engine() >> 32U) * groups) >> 32U];
+  return draws;
+}
+
+}  // namespace
+
+std::vector<Metrics> bootstrap(const Predictions& predictions, std::size_t resamples, std::uint32_t seed,
+                               Tasks& tasks) {
+  std::vector<int> order(predictions.y.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](int a, int b) { return predictions.score[a] > predictions.score[b]; });
+  const std::size_t groups = *std::max_element(predictions.group.begin(), predictions.group.end()) + 1;
+
+  std::vector<Metrics> results(resamples + 1);
+  const Ties observed = count_ties(predictions, order, std::vector<int>(groups, 1));
+  const Line line = calibrate(observed, {0, 0}, 1e-12);
+  results[0] = measure(observed, predictions.threshold, line.slope);
+
+  const Line start = std::isfinite(line.slope) ? line : Line{0, 0};
+  tasks.expect(resamples);
+  tasks.run(resamples, [&](std::size_t resample) {
+    const Ties ties = count_ties(predictions, order, draw_groups(groups, seed, resample));
+    results[resample + 1] = measure(ties, predictions.threshold, calibrate(ties, start, 1e-3).slope);
+    tasks.advance();
+  });
+  return results;
+}
+
+}  // namespace cuiselect::metrics

@@ -1,0 +1,40 @@
+# A selection of chosen terms, so that tests of the refit do not depend on what select_cuis() would pick.
+select_by_hand <- function(x, y = NULL, terms = NULL, weighting = NULL, event = NULL) {
+  rows <- as_rows(x, y, event = event)
+  features <- learn_features(rows, weighting)
+  new_result(
+    list(
+      selected = terms %||% features$terms$term, features = features, event = rows$event,
+      n = length(rows$y), events = sum(rows$y)
+    ),
+    "cui_selection"
+  )
+}
+
+refit_by_hand <- function(x, y = NULL, ...) {
+  suppressMessages(refit(select_by_hand(x, y, ...), x, y))
+}
+
+# Independent 0/1 columns C1, C2, ..., and an outcome that depends on the first few.
+logistic_example <- function(n = 200, p = 5, density = 0.3, effects = c(1.5, -1), seed = 1) {
+  withr::local_seed(seed)
+  x <- matrix(rbinom(n * p, 1, rep(rep_len(density, p), each = n)), n, p, dimnames = list(NULL, paste0("C", 1:p)))
+  list(x = x, y = rbinom(n, 1, plogis(-0.3 + x %*% c(effects, numeric(p))[1:p])))
+}
+
+# The same counts as notes, with ids "note1", "note2", ... and names "Concept C1", "Concept C2", ...
+as_notes <- function(x, y, extra = NULL, ...) {
+  ids <- paste0("note", seq_len(nrow(x)))
+  at <- which(x != 0, arr.ind = TRUE)
+  cui <- colnames(x)[at[, 2]]
+  mentions <- rbind(
+    data.frame(doc_id = ids[at[, 1]], cui = cui, name = paste("Concept", cui), count = x[at]),
+    data.frame(doc_id = ids, cui = "C0", name = "Note", count = 1)
+  )
+  labels <- data.frame(c(list(admission = ids, outcome = y), extra))
+  cui_data(mentions, labels, id = "admission", outcome = "outcome", ...)
+}
+
+split_at <- function(data, train) {
+  structure(list(train = data[train, ], test = data[-train, ]), class = "cui_split")
+}
