@@ -1,0 +1,62 @@
+#' Forest plot of odds ratios
+#'
+#' Terms are in order of odds ratio, on a log scale. Those that the rows cannot estimate come last.
+#'
+#' @param object The result of [odds_ratios()], or a `cui_model`, for which it is called.
+#' @param max_terms Number: the most terms to draw. If there are more, those with the smallest p-values are drawn, and
+#'   the caption says so.
+#' @param ... For a model, passed to [odds_ratios()].
+#' @return A ggplot.
+#' @examples
+#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")
+#' split <- split_data(data, seed = 1)
+#' model <- refit(select_cuis(split, repeats = 5, seed = 1, threads = 2), split)
+#' autoplot(odds_ratios(model, threads = 2))
+#' @export
+autoplot.cui_odds_ratios <- function(object, max_terms = 30, ...) {
+  rlang::check_dots_empty()
+  if (!identical(max_terms, Inf)) {
+    check_number(max_terms, min = 1, whole = TRUE)
+  }
+  if (nrow(object) == 0) {
+    return(empty_plot("No concepts were selected."))
+  }
+  table <- utils::head(tidy(object)[order(object$p.value), ], min(max_terms, nrow(object)))
+  table <- table[order(table$odds_ratio, na.last = FALSE), ]
+  table$position <- seq_len(nrow(table))
+  known <- !is.na(table$odds_ratio)
+  figures <- format_interval(table$odds_ratio, table$conf.low, table$conf.high, format_ratio)
+  shared <- known & !is.na(table$note)
+  caption <- paste0(
+    describe_odds_ratios(object),
+    if (nrow(table) < nrow(object)) sprintf(" The %d of %d terms with the smallest p-values.", nrow(table), nrow(object)),
+    if (any(shared)) " * Shares its effect with other terms."
+  )
+
+  ggplot2::ggplot(table[known, ], ggplot2::aes(x = .data$odds_ratio, y = .data$position)) +
+    ggplot2::geom_vline(xintercept = 1, linetype = "dashed", colour = "grey50") +
+    ggplot2::geom_segment(
+      ggplot2::aes(x = .data$conf.low, xend = .data$conf.high, yend = .data$position),
+      colour = plot_colours[1], na.rm = TRUE
+    ) +
+    ggplot2::geom_point(colour = plot_colours[1], shape = 15, size = 2) +
+    ggplot2::scale_x_log10(labels = function(x) sprintf("%g", x), guide = ggplot2::guide_axis(check.overlap = TRUE)) +
+    ggplot2::scale_y_continuous(
+      breaks = table$position, labels = paste0(concept_label(table$term, table$name, 32), ifelse(shared, "*", "")),
+      limits = c(0.4, nrow(table) + 0.6), expand = c(0, 0),
+      sec.axis = ggplot2::dup_axis(labels = ifelse(known, figures, "not estimable"))
+    ) +
+    ggplot2::labs(x = "Odds ratio (log scale)", y = NULL, caption = wrap_caption(caption)) +
+    plot_theme() +
+    ggplot2::theme(axis.ticks.y = ggplot2::element_blank(), panel.grid.major.y = ggplot2::element_blank())
+}
+
+#' @rdname autoplot.cui_odds_ratios
+#' @export
+autoplot.cui_model <- function(object, max_terms = 30, ...) {
+  autoplot(odds_ratios(object, ...), max_terms = max_terms)
+}
+
+wrap_caption <- function(text) {
+  paste(strwrap(text, 90), collapse = "\n")
+}

@@ -1,0 +1,150 @@
+#' Plot a classifier's performance
+#'
+#' * `"pr"`: the precision-recall curve, in the steps whose area is the average precision. The dashed line is the
+#'   prevalence, which is the precision of guessing.
+#' * `"roc"`: the ROC curve. Tied scores make a sloping segment.
+#' * `"calibration"`: the share of events against the mean predicted probability, in bins of about equal size, with exact
+#'   binomial intervals that treat rows as independent. Tied scores share a bin.
+#'
+#' On the two curves, a point marks the threshold.
+#'
+#' @param object A `cui_performance`, from [evaluate()][evaluate.cui_model()] or [score_predictions()]; or a
+#'   `cui_comparison`, from [compare_models()], to draw both models.
+#' @param type String: `"pr"`, `"roc"` or `"calibration"`.
+#' @param bins Whole number: the most bins in a calibration plot.
+#' @param ... Must be empty.
+#' @return A ggplot, whose `$data` holds the points.
+#' @examples
+#' fit <- glm(am ~ wt, binomial, mtcars)
+#' performance <- score_predictions(mtcars$am, fitted(fit), threads = 2)
+#' autoplot(performance, type = "pr")
+#' autoplot(performance, type = "calibration", bins = 4)
+#' @export
+autoplot.cui_performance <- function(object, type = c("pr", "roc", "calibration"), bins = 10, ...) {
+  rlang::check_dots_empty()
+  plot_performances(list(object), rlang::arg_match(type), bins)
+}
+
+#' @rdname autoplot.cui_performance
+#' @export
+autoplot.cui_comparison <- function(object, type = c("pr", "roc", "calibration"), bins = 10, ...) {
+  rlang::check_dots_empty()
+  plot_performances(object$performances, rlang::arg_match(type), bins)
+}
+
+#' Several models' curves on one figure
+#' @param performances A list of `cui_performance`s, with distinct names unless there is only one.
+#' @param type String: `"pr"`, `"roc"` or `"calibration"`.
+#' @noRd
+plot_performances <- function(performances, type, bins = 10, call = caller_env()) {
+  check_number(bins, min = 1, whole = TRUE, call = call)
+  if (type == "calibration" && !are_probabilities(unlist(lapply(performances, `[[`, "probability")))) {
+    return(empty_plot("The scores are not probabilities, so they have no calibration."))
+  }
+  prevalence <- unique(vapply(performances, function(performance) mean(performance$y), 0))
+  if (type != "calibration" && any(prevalence %in% 0:1)) {
+    return(empty_plot("All the rows have the same outcome, so there is no curve."))
+  }
+  labels <- curve_labels(performances, c(pr = "auc_pr", roc = "auc_roc", calibration = "calibration_slope")[[type]])
+  stack <- function(points_of, ...) {
+    points <- lapply(unname(performances), points_of, ...)
+    cbind(model = factor(rep(labels, vapply(points, nrow, 0L)), labels), do.call(rbind, points))
+  }
+  figure <- switch(type,
+    pr = draw_pr(stack(pr_curve), stack(glance), prevalence),
+    roc = draw_roc(stack(roc_curve), stack(glance)),
+    calibration = draw_calibration(stack(calibration_bins, bins))
+  )
+  dashes <- c("solid", "42", "11", "4212", "82")
+  figure +
+    ggplot2::scale_colour_manual(NULL, values = rep_len(plot_colours, length(labels))) +
+    ggplot2::scale_linetype_manual(NULL, values = rep_len(dashes, length(labels)), limits = labels) +
+    ggplot2::coord_equal(xlim = 0:1, ylim = 0:1) +
+    plot_theme() +
+    ggplot2::theme(legend.direction = "vertical")
+}
+
+curve_labels <- function(performances, metric) {
+  name <- c(auc_pr = "Average precision", metric_labels)[[metric]]
+  values <- vapply(performances, function(performance) {
+    row <- performance$metrics[performance$metrics$metric == metric, ]
+    format_interval(row$estimate, row$conf.low, row$conf.high)
+  }, "")
+  paste0(sprintf("%s: ", names(performances)), name, " ", values)
+}
+
+#' How many events and non-events score at least each distinct score, from the highest
+#' @noRd
+cumulative_counts <- function(performance) {
+  thresholds <- sort(unique(performance$probability), decreasing = TRUE)
+  step <- match(performance$probability, thresholds)
+  reached <- function(class) cumsum(tabulate(step[performance$y == class], length(thresholds)))
+  data.frame(threshold = thresholds, events = reached(1), others = reached(0))
+}
+
+pr_curve <- function(performance) {
+  counts <- cumulative_counts(performance)
+  precision <- counts$events / (counts$events + counts$others)
+  data.frame(
+    threshold = c(Inf, counts$threshold),
+    recall = c(0, counts$events / sum(performance$y)), precision = c(precision[1], precision)
+  )
+}
+
+roc_curve <- function(performance) {
+  counts <- rbind(c(Inf, 0, 0), cumulative_counts(performance))
+  data.frame(
+    threshold = counts$threshold,
+    specificity = 1 - counts$others / max(counts$others), recall = counts$events / max(counts$events)
+  )
+}
+
+calibration_bins <- function(performance, bins) {
+  bin <- ceiling(bins * (rank(performance$probability) - 0.5) / length(performance$y))
+  sums <- unname(rowsum(cbind(1, performance$y, performance$probability), bin))
+  data.frame(
+    n = sums[, 1], predicted = sums[, 3] / sums[, 1], observed = sums[, 2] / sums[, 1],
+    exact_limits(sums[, 2], sums[, 1], performance$level)
+  )
+}
+
+draw_pr <- function(curves, marks, prevalence) {
+  ggplot2::ggplot(curves, ggplot2::aes(.data$recall, .data$precision, colour = .data$model)) +
+    ggplot2::geom_hline(yintercept = prevalence, linetype = "dashed", colour = "grey50") +
+    ggplot2::annotate("text", 0, prevalence, label = "Prevalence", hjust = 0, vjust = -0.5, size = 3, colour = "grey40") +
+    ggplot2::geom_step(ggplot2::aes(linetype = .data$model), direction = "vh", linewidth = 0.7) +
+    threshold_marks(marks) +
+    ggplot2::labs(x = "Recall (sensitivity)", y = "Precision (positive predictive value)")
+}
+
+draw_roc <- function(curves, marks) {
+  ggplot2::ggplot(curves, ggplot2::aes(1 - .data$specificity, .data$recall, colour = .data$model)) +
+    diagonal_line() +
+    ggplot2::geom_path(ggplot2::aes(linetype = .data$model), linewidth = 0.7) +
+    threshold_marks(marks) +
+    ggplot2::labs(x = "1 - specificity", y = "Recall (sensitivity)")
+}
+
+draw_calibration <- function(bins) {
+  joinable <- bins[bins$model %in% bins$model[duplicated(bins$model)], ]
+  ggplot2::ggplot(bins, ggplot2::aes(.data$predicted, .data$observed, colour = .data$model)) +
+    diagonal_line() +
+    ggplot2::geom_linerange(
+      ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high),
+      alpha = 0.5, show.legend = FALSE
+    ) +
+    ggplot2::geom_line(ggplot2::aes(linetype = .data$model), joinable) +
+    ggplot2::geom_point(size = 2) +
+    ggplot2::labs(x = "Predicted probability", y = "Observed share of events")
+}
+
+threshold_marks <- function(marks) {
+  list(
+    ggplot2::geom_point(data = marks, size = 2.5, na.rm = TRUE, show.legend = FALSE),
+    ggplot2::labs(caption = paste("Point: a threshold of", toString(signif(unique(marks$threshold), 3))))
+  )
+}
+
+diagonal_line <- function() {
+  ggplot2::geom_abline(linetype = "dashed", colour = "grey50")
+}
