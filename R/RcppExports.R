@@ -13,6 +13,26 @@ cpp_has_avx2 <- function() {
     .Call(`_cuiselect_cpp_has_avx2`)
 }
 
+cpp_logit_dependences <- function(x, job) {
+    .Call(`_cuiselect_cpp_logit_dependences`, x, job)
+}
+
+cpp_logit_separated <- function(x, y, job) {
+    .Call(`_cuiselect_cpp_logit_separated`, x, y, job)
+}
+
+cpp_logit_fit <- function(x, y, firth, job) {
+    .Call(`_cuiselect_cpp_logit_fit`, x, y, firth, job)
+}
+
+cpp_logit_profile <- function(x, y, firth, coefficients, terms, cutoff, job) {
+    .Call(`_cuiselect_cpp_logit_profile`, x, y, firth, coefficients, terms, cutoff, job)
+}
+
+cpp_bootstrap_metrics <- function(rows, threshold, resamples, seed, job) {
+    .Call(`_cuiselect_cpp_bootstrap_metrics`, rows, threshold, resamples, seed, job)
+}
+
 cpp_pool_batches <- function(batches, documents, entries, triggers, job) {
     .Call(`_cuiselect_cpp_pool_batches`, batches, documents, entries, triggers, job)
 }

@@ -16,7 +16,7 @@
 
 \method{drop1}{cui_model}(object, scope, ...)
 
-summary.cui_model(object, ...)
+\method{summary}{cui_model}(object, ...)
 
 \method{tidy}{cui_model}(
   x,

@@ -46,6 +46,72 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_logit_dependences
+Rcpp::List cpp_logit_dependences(const Rcpp::S4& x, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_logit_dependences(SEXP xSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::S4& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_logit_dependences(x, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_logit_separated
+Rcpp::LogicalVector cpp_logit_separated(const Rcpp::S4& x, const std::vector<int>& y, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_logit_separated(SEXP xSEXP, SEXP ySEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::S4& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_logit_separated(x, y, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_logit_fit
+Rcpp::List cpp_logit_fit(const Rcpp::S4& x, const std::vector<int>& y, bool firth, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_logit_fit(SEXP xSEXP, SEXP ySEXP, SEXP firthSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::S4& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< bool >::type firth(firthSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_logit_fit(x, y, firth, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_logit_profile
+Rcpp::NumericMatrix cpp_logit_profile(const Rcpp::S4& x, const std::vector<int>& y, bool firth, const std::vector<double>& coefficients, const std::vector<int>& terms, double cutoff, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_logit_profile(SEXP xSEXP, SEXP ySEXP, SEXP firthSEXP, SEXP coefficientsSEXP, SEXP termsSEXP, SEXP cutoffSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::S4& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< bool >::type firth(firthSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< double >::type cutoff(cutoffSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_logit_profile(x, y, firth, coefficients, terms, cutoff, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_bootstrap_metrics
+Rcpp::NumericMatrix cpp_bootstrap_metrics(const Rcpp::List& rows, double threshold, int resamples, int seed, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_bootstrap_metrics(SEXP rowsSEXP, SEXP thresholdSEXP, SEXP resamplesSEXP, SEXP seedSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< double >::type threshold(thresholdSEXP);
+    Rcpp::traits::input_parameter< int >::type resamples(resamplesSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bootstrap_metrics(rows, threshold, resamples, seed, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_pool_batches
 Rcpp::List cpp_pool_batches(const Rcpp::List& batches, const Rcpp::CharacterVector& documents, const Rcpp::List& entries, const Rcpp::RObject& triggers, const Rcpp::List& job);
 RcppExport SEXP _cuiselect_cpp_pool_batches(SEXP batchesSEXP, SEXP documentsSEXP, SEXP entriesSEXP, SEXP triggersSEXP, SEXP jobSEXP) {
@@ -80,6 +146,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuiselect_cpp_count_mentions", (DL_FUNC) &_cuiselect_cpp_count_mentions, 5},
     {"_cuiselect_cpp_changed_pairs", (DL_FUNC) &_cuiselect_cpp_changed_pairs, 3},
     {"_cuiselect_cpp_has_avx2", (DL_FUNC) &_cuiselect_cpp_has_avx2, 0},
+    {"_cuiselect_cpp_logit_dependences", (DL_FUNC) &_cuiselect_cpp_logit_dependences, 2},
+    {"_cuiselect_cpp_logit_separated", (DL_FUNC) &_cuiselect_cpp_logit_separated, 3},
+    {"_cuiselect_cpp_logit_fit", (DL_FUNC) &_cuiselect_cpp_logit_fit, 4},
+    {"_cuiselect_cpp_logit_profile", (DL_FUNC) &_cuiselect_cpp_logit_profile, 7},
+    {"_cuiselect_cpp_bootstrap_metrics", (DL_FUNC) &_cuiselect_cpp_bootstrap_metrics, 5},
     {"_cuiselect_cpp_pool_batches", (DL_FUNC) &_cuiselect_cpp_pool_batches, 5},
     {"_cuiselect_cpp_parse_mmi", (DL_FUNC) &_cuiselect_cpp_parse_mmi, 6},
     {NULL, NULL, 0}
