@@ -3,6 +3,9 @@
 # How R, spreadsheets, databases, SAS and Stata write a missing value.
 missing_cells <- c("", "NA", "N/A", "n/a", "#N/A", "NULL", "NaN", "nan", "\\N", ".")
 
+# Stands in for bytes that are not in the file's encoding. They do no harm in a column that is not used.
+undecodable <- "\x1a"
+
 # The header is looked for in this many lines.
 header_reach <- 100
 
@@ -34,13 +37,23 @@ read_label_file <- function(path, wanted, encoding, call) {
     refuse(doubt)
   }
   header <- vapply(cells, function(column) data.table::fcoalesce(column[1], ""), "")
+  garbled <- grep(undecodable, unlist(cells[fold_name(header) %in% fold_name(wanted)]), fixed = TRUE, value = TRUE)
+  if (length(garbled) > 0) {
+    cli::cli_abort(c(
+      "{.file {path}} is not {encoding} text: see {some_of(unique(chartr(undecodable, '?', garbled)))}.",
+      i = "Name its {.arg encoding}. Excel on Windows often saves as {.val windows-1252}."
+    ), call = call)
+  }
   # Files joined end to end repeat their header.
   is_header <- Reduce(`&`, Map(`%in%`, cells, header)[nzchar(header)], TRUE)
-  columns <- lapply(cells, function(column) {
-    column <- column[!is_header]
-    replace(column, column %in% missing_cells, NA)
-  })
-  list2DF(rlang::set_names(columns, header))
+  list2DF(rlang::set_names(lapply(cells, function(column) plain_cells(column[!is_header])), header))
+}
+
+plain_cells <- function(column) {
+  column[column %in% missing_cells] <- NA
+  # Spreadsheets and pandas write the whole number 1 as 1.0 or 1,00.
+  is_whole <- all(is.na(column) | grepl("^[0-9]+([.,]00?)?$", column, perl = TRUE))
+  if (is_whole) sub("[.,]00?$", "", column, perl = TRUE) else column
 }
 
 #' Which row has the most of the wanted names? Failing any, the fullest, for the error to show.
@@ -73,7 +86,7 @@ text_lines <- function(path, encoding) {
   while (length(chunk <- readBin(connection, "raw", 2^22)) > 0) {
     chunks <- c(chunks, list(chunk))
   }
-  bytes <- iconv(list(unlist(chunks)), encoding, "UTF-8", sub = "byte", toRaw = TRUE)[[1]]
+  bytes <- iconv(list(unlist(chunks)), encoding, "UTF-8", sub = undecodable, toRaw = TRUE)[[1]]
   if (length(grepRaw(as.raw(0), bytes, fixed = TRUE)) > 0) {
     cli::cli_abort("It is not {encoding} text. If it was saved as Unicode text, pass {.code encoding = \"UTF-16\"}.")
   }
@@ -106,28 +119,4 @@ delimited_cells <- function(lines, wanted) {
     ))
   }
   cells[seq_len(width)]
-}
-
-#' A covariate from a file: numbers if all its cells are, else categories
-#' @param text Character vector with no `NA`.
-#' @noRd
-parse_covariate <- function(text, name, doc, call) {
-  with_point <- if (any(grepl(".", text, fixed = TRUE))) text else chartr(",", ".", text)
-  numbers <- suppressWarnings(as.numeric(with_point))
-  unclear <- is.na(numbers)
-  if (mean(unclear) > 0.5 && !all(grepl("^[-+0-9., ]+$", text)) || any(grepl("^0[0-9]+$", text))) {
-    return(text)
-  }
-  has_comma <- grepl(",", text, fixed = TRUE)
-  if (all(grepl("^-?[1-9][0-9]{0,2},[0-9]{3}$", text[has_comma]))) {
-    unclear <- unclear | has_comma
-  }
-  if (any(unclear)) {
-    cli::cli_abort(c(
-      "Covariate {.field {name}} looks numeric, but {sum(unclear)} value{?s} {?is/are} not plainly a number:
-       {some_of(unique(text[unclear]))}, first for {some_of(doc[unclear][1])}.",
-      i = "Write plain numbers with no thousands separator, or pass {.arg labels} as a data frame."
-    ), call = call)
-  }
-  numbers
 }

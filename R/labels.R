@@ -22,7 +22,7 @@ as_labels <- function(labels, columns, event, encoding, call = caller_env()) {
     if (!is.null(name)) check_filled(as_id(values[[name]], name, call)[kept], name, doc, call)
   }
   coded <- if (!is.null(columns$outcome)) {
-    as_outcome(plain_outcome(text_of(columns$outcome)), event, both = FALSE, arg = columns$outcome, call = call)
+    as_outcome(text_of(columns$outcome), event, both = FALSE, arg = columns$outcome, call = call)
   }
   covariates <- lapply(rlang::set_names(as.character(columns$covariates)), function(name) {
     value <- if (from_file) parse_covariate(text_of(name), name, doc, call) else values[[name]][kept]
@@ -50,7 +50,7 @@ take_labels <- function(labels, rows) {
 }
 
 fold_name <- function(name) {
-  tolower(trim_space(name))
+  gsub("[ ._]+", "_", tolower(trim_space(name)))
 }
 
 find_column <- function(name, names, call) {
@@ -94,29 +94,6 @@ check_filled <- function(value, name, doc, call) {
     ), call = call)
   }
   value
-}
-
-# Spreadsheets and pandas write 1 as 1.0 or 1,00.
-plain_outcome <- function(text) {
-  per_distinct(text, function(distinct) sub("^([01])[.,]0+$", "\\1", distinct))
-}
-
-as_covariate <- function(value, name, call) {
-  if (inherits(value, "integer64")) {
-    return(as.numeric(as_id(value, name, call)))
-  }
-  if (is.numeric(value) && NCOL(value) == 1) {
-    return(as.numeric(value))
-  }
-  if (!is.factor(value) && !is.character(value) && !is.logical(value)) {
-    cli::cli_abort(c(
-      "Covariate {.field {name}} must be numeric, logical, character or a factor; it is {describe_value(value)}.",
-      i = "Turn a date or a time into a number first."
-    ), call = call)
-  }
-  text <- as_id(value, name, call)
-  levels <- if (is.factor(value)) as_id(levels(value), name, call) else sort(unique(text), method = "radix")
-  factor(text, unique(levels))
 }
 
 #' Rows that share a key must have the same unit, outcome, group and covariates
