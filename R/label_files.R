@@ -101,22 +101,47 @@ delimited_cells <- function(lines, wanted) {
   unquoted <- sprintf("%s ", gsub("\"", "", lines[candidates$line], fixed = TRUE))
   rows <- lapply(strsplit(unquoted, as.character(candidates$separator), fixed = TRUE), trim_space)
   header <- candidates[best_header(rows, wanted), ]
-  read <- function(lines) {
-    cells <- data.table::fread(
-      text = c(lines, ""), sep = as.character(header$separator), header = FALSE, colClasses = "character",
-      na.strings = NULL, fill = TRUE, blank.lines.skip = TRUE, encoding = "UTF-8", nThread = 1, showProgress = FALSE
-    )
-    lapply(unname(as.list(cells)), trim_space)
-  }
-  width <- length(read(lines[header$line]))
-  cells <- read(lines[header$line:length(lines)])
-  overlong <- which(Reduce(`|`, lapply(cells[-seq_len(width)], function(column) !column %in% c(NA, "")), FALSE))
-  if (length(overlong) > 0) {
+  separator <- as.character(header$separator)
+  text <- paste(c(lines[header$line:length(lines)], ""), collapse = "\n")
+  width <- check_row_shapes(text, separator, header$line)
+  cells <- data.table::fread(
+    text = text, sep = separator, header = FALSE, colClasses = "character", na.strings = NULL, fill = TRUE,
+    blank.lines.skip = TRUE, encoding = "UTF-8", nThread = 1, showProgress = FALSE
+  )
+  lapply(unname(as.list(cells))[seq_len(width)], trim_space)
+}
+
+#' Refuse rows that would shift or swallow cells. fread() reads past them, and can crash on an unclosed quote.
+#' @param text String: the header and all below it.
+#' @param first_line Whole number: the header's line in the file.
+#' @return The number of cells in the header.
+#' @noRd
+check_row_shapes <- function(text, separator, first_line) {
+  opening <- sprintf('(?<![^%s\n]) *"', separator)
+  quoted <- sprintf('%s(?:[^"]++|"")*+" *(?![^%s\n])', opening, separator)
+  # Inside a quoted cell, separators and line ends are text.
+  found <- gregexpr(quoted, text, perl = TRUE, useBytes = TRUE)[[1]]
+  bytes <- charToRaw(text)
+  line_ends <- which(bytes == charToRaw("\n"))
+  bytes[sequence(attr(found, "match.length")[found > 0], found[found > 0])] <- charToRaw("x")
+  rows <- strsplit(rawToChar(bytes), "\n", fixed = TRUE, useBytes = TRUE)[[1]]
+  line <- first_line + findInterval(c(0, which(bytes == charToRaw("\n"))), line_ends)
+
+  unclosed <- grep(opening, rows, perl = TRUE, useBytes = TRUE)
+  if (length(unclosed) > 0) {
     cli::cli_abort(c(
-      "{length(overlong)} row{?s} {?has/have} more cells than the header's {width}, first the row that starts
-       {some_of(cells[[1]][overlong[1]])}.",
-      i = "Put quotes around cells that hold {some_of(header$separator)}, and give every column a name."
+      "Line {line[unclosed[1]]} has a quote that does not close where its cell ends.",
+      i = "Close the quote, and double any quote inside a quoted cell."
     ))
   }
-  cells[seq_len(width)]
+  cells_in <- function(rows) 1 + nchar(gsub(sprintf("[^%s]+", separator), "", rows, perl = TRUE, useBytes = TRUE))
+  width <- cells_in(rows[1])
+  overlong <- which(cells_in(sub(sprintf("[%s ]++(*SKIP)$", separator), "", rows, perl = TRUE, useBytes = TRUE)) > width)
+  if (length(overlong) > 0) {
+    cli::cli_abort(c(
+      "{length(overlong)} row{?s} {?has/have} more cells than the header's {width}, first on line {line[overlong[1]]}.",
+      i = "Put quotes around cells that hold {some_of(separator)}, and give every column a name."
+    ))
+  }
+  width
 }

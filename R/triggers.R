@@ -97,7 +97,7 @@ find_triggers <- function(batch, concepts, negation, call) {
     concept = match(paste0(batch$cui$ids[batch$cui$codes[rows]], suffix), concepts$term),
     doc = batch$doc$ids[batch$doc$codes[rows]],
     trigger = per_distinct(as.character(batch$table[["trigger"]][rows]), function(text) {
-      trimws(gsub("[[:space:]]+", " ", text))
+      trimws(gsub("[[:space:]]+", " ", enc2utf8(text)))
     }),
     name = replace(name, negated & !is.na(name), sprintf("%s (negated)", name[negated & !is.na(name)]))
   )

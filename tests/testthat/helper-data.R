@@ -38,6 +38,8 @@ random_mentions <- function(documents, concepts, rows) {
 }
 
 # cli wraps messages, so they are matched with their white space collapsed.
-expect_says <- function(code, pattern, expect = testthat::expect_error) {
-  testthat::expect_match(gsub("\\s+", " ", conditionMessage(expect(code))), pattern)
+expect_says <- function(code, pattern, class = "error") {
+  condition <- rlang::catch_cnd(code, class)
+  said <- if (is.null(condition)) paste("no", class) else conditionMessage(condition)
+  testthat::expect_match(gsub("\\s+", " ", said), pattern)
 }

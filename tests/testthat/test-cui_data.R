@@ -116,7 +116,7 @@ test_that("ids that nearly match are explained", {
   expect_says(join("1,000", "1000"), "the way a number is written")
   expect_says(join("1.23457E+11", "123456789012"), "spreadsheet")
   expect_says(join("{x}", "y"), "\\{x\\}")
-  suppressMessages(expect_says(join(c(7, 10), c("07", "10"), missing = "empty"), "leading zeros", expect_warning))
+  suppressMessages(expect_says(join(c(7, 10), c("07", "10"), missing = "empty"), "leading zeros", "warning"))
 })
 
 test_that("numbers match the same ids as text", {

@@ -71,7 +71,7 @@ test_that("broken files are refused with the cause", {
   expect_says(labels_from_lines(clean_lines[1]), "no rows")
   expect_says(labels_from_lines(clean_lines[-1]), 'named "hadm_id"; it has 0. . Its columns are "007"')
   expect_says(labels_from_lines(paste0(clean_lines, ",attempt")), 'named "attempt"; it has 2')
-  expect_says(labels_from_lines(sub("45.5", "45,5", clean_lines)), '1 row has more cells.*starts "007"')
+  expect_says(labels_from_lines(sub("45.5", "45,5", clean_lines)), '1 row has more cells.*line 2')
   expect_says(labels_from_lines(sub(",0,", ",#N/A,", clean_lines)), "attempt is missing for 2 rows")
   expect_says(labels_from_lines(c(clean_lines, "Total,,136.5")), 'missing for 1 row of `labels`: "Total"')
 })
@@ -80,9 +80,11 @@ test_that("a bad row deep in a long file never loses the rows after it", {
   lines <- c("doc_id,y,note", sprintf("%d,%d,x", 1:3000, 0:1))
   mentions <- data.frame(doc_id = 1:3000, cui = "C1")
   read <- function(bad) cui_data(mentions, withr::local_tempfile(lines = replace(lines, 1501, bad)), outcome = "y")
-  expect_says(read("1500,1,x,y"), "Cannot read the label file.*150[01]")
+  expect_says(read("1500,1,x,y"), "more cells than the header.s 3, first on line 1501")
   expect_identical(nrow(read("1500,1")), 3000L)
-  expect_says(read("1500,1,\"x"), "Cannot read the label file")
+  expect_says(read("1500,1,\"x"), "Line 1501 has a quote that does not close")
+  lines[c(10, 1600)] <- c("9,0,\"two\nlines\"", "1599,0,\"a, b\"")
+  expect_says(read("1500,1,\"x"), "Line 1502 has a quote that does not close")
 })
 
 test_that("numbers are read in either convention, and never guessed", {

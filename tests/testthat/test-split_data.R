@@ -44,7 +44,7 @@ test_that("a rare class is kept on both sides, or its loss is reported with coun
     expect_equal(tidy(split_data(rare, seed = seed))$cases, c(2, 1))
   }
   single <- data_with_outcome(rep(1:0, c(1, 9)))
-  expect_says(split_data(single), "1 case and 6 controls, and test has 0 and 3", expect_warning)
+  expect_says(split_data(single), "1 case and 6 controls, and test has 0 and 3", "warning")
   expect_says(split_data(single, 0.3), "training has 0 cases")
 })
 
