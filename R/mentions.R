@@ -11,7 +11,11 @@
 #' Check the arguments that all readers share
 #' @return The abbreviations of `semtypes`; none if it is `NULL`.
 #' @noRd
-check_reading <- function(semtypes, triggers, call = caller_env()) {
+check_reading <- function(semtypes, encoding, triggers, call = caller_env()) {
+  check_string(encoding, call = call)
+  tryCatch(iconv("", encoding, "UTF-8"), error = function(error) {
+    cli::cli_abort("{.arg encoding} must be one of {.fn iconvlist}; it is {.val {encoding}}.", call = call)
+  })
   check_flag(triggers, call = call)
   if (is.null(semtypes)) character() else check_semtypes(semtypes, call = call)
 }

@@ -61,9 +61,8 @@
 #' @export
 read_mmi <- function(path, semtypes = NULL, id = c("auto", "file", "record"), encoding = "UTF-8",
                      threads = default_threads(), triggers = TRUE) {
-  semtypes <- check_reading(semtypes, triggers)
+  semtypes <- check_reading(semtypes, encoding, triggers)
   id <- rlang::arg_match(id)
-  check_iconv_encoding(encoding)
   files <- find_output_files(path)
   batches <- over_workers(
     rlang::set_names(files$size, absolute_paths(files$path)), parse_mmi_batch,
@@ -91,14 +90,8 @@ parse_mmi_batch <- function(sizes, semtypes, triggers, encoding, job) {
   cpp_parse_mmi(names(sizes), sizes, semtypes, triggers, encoding, job)
 }
 
-check_iconv_encoding <- function(encoding, call = caller_env()) {
-  check_string(encoding, call = call)
-  tryCatch(iconv("", encoding, "UTF-8"), error = function(error) {
-    cli::cli_abort("{.arg encoding} must be one of {.fn iconvlist}; it is {.val {encoding}}.", call = call)
-  })
-}
-
-mmi_problems <- c(
+# By the names that src/read_files.cpp gives them.
+file_problems <- c(
   bad_concept = "The record's name, CUI or semantic types are cut off or malformed.",
   bad_triggers = "The record's triggers are cut off or malformed.",
   bad_positions = "The record's positions are cut off or malformed.",
@@ -106,7 +99,7 @@ mmi_problems <- c(
   run_together = "Two records run together, as when a file with no final newline is joined to another.",
   too_long = "The record or line is longer than the limit of 4 MiB.",
   too_many_lines = "The record runs on past the limit of 10,000 lines.",
-  not_text = "The line holds bytes that are not {encoding} text.",
+  not_text = "It holds bytes that are not {encoding} text.",
   unreadable = "It is not a regular file that you have permission to read.",
   bad_gzip = "The gzip data are cut off or damaged.",
   expands_too_far = "It expands past the limit of 256 MiB plus 200 times its size."
@@ -125,7 +118,7 @@ stop_at_first_problem <- function(found, files, encoding, call = caller_env()) {
   )
   cli::cli_abort(c(
     "Cannot read {file_and_line(files$path[first], found$problem_line[first])}.",
-    x = mmi_problems[[found$problem[first]]], i = remedy
+    x = file_problems[[found$problem[first]]], i = remedy
   ), call = call)
 }
 

@@ -51,7 +51,7 @@ ChunkReader::ChunkReader(const std::string& path, Decoder decoder, std::size_t c
     : file_(open_regular_file(path)),
       decoder_(std::move(decoder)),
       chunk_bytes_(chunk_bytes),
-      named_gz_(path.size() > 3 && Text(path).substr(path.size() - 3) == ".gz") {
+      named_gz_(ends_with(path, ".gz")) {
   if (!file_) problem_ = Problem::kUnreadable;
 }
 

@@ -5,12 +5,26 @@
 #include <tuple>
 
 namespace cuiselect::mmi {
+namespace {
+
+// The usual record needs no sorting: a few triggers, each with one span of its own.
+bool has_a_span_each(const std::vector<Trigger>& triggers) {
+  constexpr std::size_t kFew = 6;
+  if (triggers.size() > kFew) return false;
+  for (auto trigger = triggers.begin(); trigger != triggers.end(); ++trigger) {
+    const auto is_same = [&](const Trigger& other) { return other.positions == trigger->positions; };
+    if (trigger->positions[0] == '[' || std::any_of(triggers.begin(), trigger, is_same)) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 // Lite and the old MetaMap print one trigger a mention. MetaMap prints one trigger for all the repeats in an
 // utterance, and the same positions again for each part of speech and negation, so there we count distinct spans.
 const std::vector<int>& MentionCounter::count(const Record& record) {
   const std::vector<Trigger>& triggers = record.triggers;
-  if (record.dialect != Dialect::kMetaMap || (triggers.size() == 1 && triggers[0].positions[0] != '[')) {
+  if (record.dialect != Dialect::kMetaMap || has_a_span_each(triggers)) {
     counts_.assign(triggers.size(), 1);
     return counts_;
   }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -19,7 +19,7 @@ class Dictionary {
   Text operator[](int code) const { return {bytes_.data() + starts_[code], starts_[code + 1] - starts_[code]}; }
 
   int intern(Text text) {
-    const auto hash = static_cast<std::uint32_t>(std::hash<Text>()(text));
+    const std::uint32_t hash = hash_text(text);
     const std::size_t mask = slots_.size() - 1;
     std::size_t at = hash & mask;
     for (; slots_[at].code >= 0; at = (at + 1) & mask) {
@@ -45,6 +45,28 @@ class Dictionary {
     std::uint32_t hash = 0;
     int code = -1;
   };
+
+  // Eight bytes at a time; the last word overlaps the one before.
+  static std::uint32_t hash_text(Text text) {
+    std::uint64_t hash = text.size();
+    const auto mix = [&](std::uint64_t word) {
+      hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+      hash ^= hash >> 32;
+    };
+    std::uint64_t word = 0;
+    if (text.size() < sizeof word) {
+      for (const char c : text) word = word << 8 | static_cast<unsigned char>(c);
+    } else {
+      for (std::size_t at = 0; at + sizeof word < text.size(); at += sizeof word) {
+        std::memcpy(&word, text.data() + at, sizeof word);
+        mix(word);
+      }
+      std::memcpy(&word, text.data() + text.size() - sizeof word, sizeof word);
+    }
+    mix(word);
+    mix(0);
+    return static_cast<std::uint32_t>(hash);
+  }
 
   void grow() {
     std::vector<Slot> wider(2 * slots_.size());

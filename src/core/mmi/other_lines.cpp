@@ -30,7 +30,7 @@ bool is_banner(Text line) {
 
 // The start of a record cut before its tag was whole, or the end of one whose start is lost.
 bool is_fragment(Text line, Text after_id) {
-  return contains(line, "|") &&
+  return contains(line, '|') &&
          (starts_with("MMI", after_id) || has_cui_field(line) || contains(line, "-0]|") || contains(line, "-1]|") ||
           (contains(line, "\"-") && (contains(line, "-0|") || contains(line, "-1|"))));
 }

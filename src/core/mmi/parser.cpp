@@ -8,12 +8,10 @@
 namespace cuiselect::mmi {
 namespace {
 
-constexpr Text kByteOrderMark = "\xEF\xBB\xBF";
-
 // Turns CRLF and CR into LF.
 Text unify_line_ends(char* chunk, std::size_t size) {
   Text rest(chunk, size);
-  if (!contains(rest, "\r")) return rest;
+  if (!contains(rest, '\r')) return rest;
   char* out = chunk;
   while (!rest.empty()) {
     const std::size_t before = rest.size();
@@ -36,12 +34,6 @@ Document split_document(Text key) {
   Document document{0, key.substr(sizeof(int))};
   std::memcpy(&document.file, key.data(), sizeof(int));
   return document;
-}
-
-Entry split_entry(Text key) {
-  Text rest = key.substr(kCuiLength);
-  const Text semtypes = take_until(rest, '|');
-  return {key.substr(0, kCuiLength), semtypes, rest};
 }
 
 Summary Parser::parse(char* chunk, std::size_t size, int file) {
@@ -81,9 +73,8 @@ void Parser::parse_lines(Text text) {
   }
 }
 
-// A record is parsed whole even if the filter drops it: damage to it may have taken wanted records too.
 void Parser::read_record(Text line, Text& following) {
-  const Problem problem = parse_record(line, following, record_);
+  const Problem problem = parse_record(line, following, types_, record_);
   if (problem != Problem::kNone) {
     if (is_unmistakable_record(line)) return summary_.stop(problem, summary_.lines, true);
     summary_.note(problem, summary_.lines);
@@ -92,7 +83,7 @@ void Parser::read_record(Text line, Text& following) {
   ++summary_.records;
   summary_.lines += record_.lines - 1;
   enter_document(record_.id);
-  if (is_wanted(record_.semtypes)) {
+  if (record_.wanted) {
     add_rows();
   } else if (record_.semtypes.empty()) {
     ++summary_.untyped;
@@ -129,32 +120,17 @@ void Parser::enter_document(Text id) {
   document_ = mentions_.documents.intern(key_);
 }
 
-bool Parser::is_wanted(Text semtypes) {
-  const std::vector<std::string>& kept = filter_.semtypes;
-  if (kept.empty()) return true;
-  const auto code = static_cast<std::size_t>(semtypes_.intern(semtypes));
-  if (code == wanted_.size()) {
-    bool wanted = false;
-    while (!wanted && !semtypes.empty()) {
-      wanted = std::find(kept.begin(), kept.end(), trim(take_until(semtypes, ','))) != kept.end();
-    }
-    wanted_.push_back(static_cast<char>(wanted));
-  }
-  return wanted_[code] != 0;
-}
-
 void Parser::add_rows() {
-  key_.assign(record_.cui).append(record_.semtypes).append(1, '|').append(record_.name);
-  const int entry = mentions_.entries.intern(key_);
+  const int entry = mentions_.entries.intern(record_.entry);
   const std::vector<int>& counts = counter_.count(record_);
   const Trigger* previous = nullptr;
   for (std::size_t i = 0; i < counts.size(); ++i) {
     if (counts[i] == 0) continue;
     const Trigger& trigger = record_.triggers[i];
-    if (previous && previous->negation == trigger.negation && (!filter_.triggers || previous->text == trigger.text)) {
+    if (previous && previous->negation == trigger.negation && (!keep_triggers_ || previous->text == trigger.text)) {
       mentions_.rows.back().count += counts[i];
     } else {
-      const int code = filter_.triggers ? trigger_code(trigger.text) : 0;
+      const int code = keep_triggers_ ? trigger_code(trigger.text) : 0;
       mentions_.rows.push_back({document_, entry, code, trigger.negation, counts[i]});
     }
     previous = &trigger;
@@ -163,7 +139,7 @@ void Parser::add_rows() {
 
 // MetaMap doubles the quotes in a string, and since 2014 the backslashes.
 int Parser::trigger_code(Text text) {
-  if (record_.dialect == Dialect::kLite || !(contains(text, "\"") || contains(text, "\\"))) {
+  if (record_.dialect == Dialect::kLite || !(contains(text, '"') || contains(text, '\\'))) {
     return mentions_.triggers.intern(text);
   }
   key_.clear();

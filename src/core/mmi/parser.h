@@ -31,19 +31,12 @@ struct Document {
   Text id;
 };
 
-struct Entry {
-  Text cui;
-  Text semtypes;
-  Text name;
-};
-
 Document split_document(Text key);
-Entry split_entry(Text key);
 
 // One a thread.
 class Parser {
  public:
-  explicit Parser(const Filter& filter) : filter_(filter) {}
+  explicit Parser(const Filter& filter) : types_(filter.semtypes), keep_triggers_(filter.triggers) {}
 
   // Parses a chunk of the file numbered `file`. Rewrites the chunk's line ends in place.
   Summary parse(char* chunk, std::size_t size, int file);
@@ -55,14 +48,12 @@ class Parser {
   void read_record(Text line, Text& following);
   bool read_other_line(Text line, bool after_banner, bool unterminated);
   void enter_document(Text id);
-  bool is_wanted(Text semtypes);
   void add_rows();
   int trigger_code(Text text);
 
-  const Filter& filter_;
+  TypeFilter types_;
+  bool keep_triggers_;
   Mentions mentions_;
-  Dictionary semtypes_;       // the fields seen so far,
-  std::vector<char> wanted_;  // and whether the filter keeps each
 
   // The current chunk.
   Summary summary_;

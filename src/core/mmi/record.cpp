@@ -5,6 +5,7 @@
 namespace cuiselect::mmi {
 namespace {
 
+constexpr std::size_t kCuiLength = 8;
 constexpr std::size_t kMaxPartOfSpeech = 24;
 
 // Does `text` open with a CUI and a bar? The second character may be a letter, as in the NCI Metathesaurus.
@@ -28,7 +29,7 @@ bool hides_record(Text text) {
 
 bool is_positions(Text field) {
   const auto allowed = [](char c) {
-    return is_digit(c) || c == '/' || c == ':' || c == ',' || c == ';' || c == '[' || c == ']' || c == '^' || c == '-';
+    return (c >= ',' && c <= ';') || c == '[' || c == ']' || c == '^';  // the range is ,-./0123456789:;
   };
   return field.size() >= 3 && (is_digit(field.back()) || field.back() == ']') &&
          std::all_of(field.begin(), field.end(), allowed);
@@ -39,10 +40,12 @@ class RecordParser {
   RecordParser(Text line, Text& following, Record& record)
       : start_(line.data()), rest_(line), following_(following), record_(record) {}
 
-  Problem parse() {
+  Problem parse(TypeFilter& filter) {
     record_.lines = 1;
     record_.triggers.clear();
     if (!read_concept()) return failure(Problem::kBadConcept);
+    record_.wanted = filter.keeps(record_.semtypes);
+    if (!record_.wanted && is_plainly_whole()) return Problem::kNone;
     if (!read_triggers()) return failure(Problem::kBadTriggers);
     if (!read_positions()) return failure(Problem::kBadPositions);
     return Problem::kNone;
@@ -68,10 +71,9 @@ class RecordParser {
     take_until(rest_, '|');
     const std::size_t bar = find_cui(rest_);
     if (bar == kNowhere) return false;
-    record_.name = rest_.substr(0, bar);
-    record_.cui = rest_.substr(bar + 1, kCuiLength);
+    const Text name = rest_.substr(0, bar);
     rest_.remove_prefix(bar + kCuiLength + 2);
-    if (contains(record_.name, "|") && hides_record(passed_since(score))) return refuse(Problem::kRunTogether);
+    if (contains(name, '|') && hides_record(passed_since(score))) return refuse(Problem::kRunTogether);
 
     record_.semtypes = {};
     if (!starts_with(rest_, "[\"")) {  // MetaMap can be told to leave the types out
@@ -80,9 +82,19 @@ class RecordParser {
       if (record_.semtypes.empty() || record_.semtypes.back() != ']') return false;
       record_.semtypes.remove_suffix(1);
     }
+    record_.entry = passed_since(name.data());
     const bool bracketed = skip(rest_, "[");
     record_.dialect = old ? Dialect::kOldMetaMap : bracketed ? Dialect::kMetaMap : Dialect::kLite;
     return true;
+  }
+
+  // A short cut for the usual record, on one line with no bar in its text: the first bar follows a negation flag.
+  bool is_plainly_whole() const {
+    Text tail = rest_;
+    const Text triggers = take_until(tail, '|');
+    const bool flagged = record_.dialect == Dialect::kMetaMap ? ends_with(triggers, "-0]") || ends_with(triggers, "-1]")
+                                                              : ends_with(triggers, "-0") || ends_with(triggers, "-1");
+    return flagged && !find_positions(tail).empty();
   }
 
   // Lite writes quotes, bars and newlines raw, so a string ends only where what must follow it does.
@@ -141,13 +153,14 @@ class RecordParser {
   }
 
   bool pass_quote() {
-    std::size_t quote = rest_.find('"');
-    while (quote == kNowhere) {
-      if (!continue_on_next_line()) return false;
-      quote = rest_.find('"');
-    }
-    rest_.remove_prefix(quote + 1);
-    return true;
+    do {
+      const std::size_t quote = rest_.find('"');
+      if (quote != kNowhere) {
+        rest_.remove_prefix(quote + 1);
+        return true;
+      }
+    } while (continue_on_next_line());
+    return false;
   }
 
   bool continue_on_next_line() {
@@ -159,19 +172,24 @@ class RecordParser {
     return passed_since(start_).size() + line.size() <= kMaxRecordBytes || refuse(Problem::kTooLong);
   }
 
-  // The fields after the triggers. Their number is what shows that a record is whole.
-  bool read_positions() {
-    Text tail = rest_;
+  // The positions among the fields after the triggers; nothing unless all those fields are there, and no more.
+  Text find_positions(Text tail) const {
     Text field = take_until(tail, '|');
-    if (record_.dialect == Dialect::kOldMetaMap) {
-      const auto has_field = [&](const Trigger&) { return is_positions(trim(take_until(tail, '|'))); };
-      return std::all_of(record_.triggers.begin(), record_.triggers.end(), has_field) && !contains(tail, "|");
-    }
     if (record_.dialect == Dialect::kMetaMap || !is_positions(field)) field = take_until(tail, '|');
     const bool closed_by_bar = field.data() + field.size() != tail.data();
     take_until(tail, '|');  // tree codes
-    if (!closed_by_bar || !is_positions(field) || !trim(tail).empty()) return false;
-    if (record_.dialect == Dialect::kLite) return true;
+    return closed_by_bar && is_positions(field) && trim(tail).empty() ? field : Text();
+  }
+
+  bool read_positions() {
+    if (record_.dialect == Dialect::kOldMetaMap) {
+      Text tail = rest_;
+      take_until(tail, '|');  // location
+      const auto has_field = [&](const Trigger&) { return is_positions(trim(take_until(tail, '|'))); };
+      return std::all_of(record_.triggers.begin(), record_.triggers.end(), has_field) && !contains(tail, '|');
+    }
+    Text field = find_positions(rest_);
+    if (record_.dialect == Dialect::kLite) return !field.empty();
     for (Trigger& trigger : record_.triggers) {
       trigger.positions = take_until(field, ';');
       if (trigger.positions.empty()) return false;
@@ -188,6 +206,13 @@ class RecordParser {
 
 }  // namespace
 
+Entry split_entry(Text entry) {
+  const std::size_t bar = find_cui(entry);
+  Text semtypes = entry.substr(bar + kCuiLength + 2);
+  if (skip(semtypes, "[")) semtypes.remove_suffix(2);  // ]|
+  return {entry.substr(0, bar), entry.substr(bar + 1, kCuiLength), semtypes};
+}
+
 bool starts_record(Text line) {
   take_until(line, '|');
   return starts_with(line, "MMI|") || starts_with(line, "MM|");
@@ -195,8 +220,8 @@ bool starts_record(Text line) {
 
 bool has_cui_field(Text line) { return find_cui(line) != kNowhere; }
 
-Problem parse_record(Text line, Text& following, Record& record) {
-  return RecordParser(line, following, record).parse();
+Problem parse_record(Text line, Text& following, TypeFilter& filter, Record& record) {
+  return RecordParser(line, following, record).parse(filter);
 }
 
 }  // namespace cuiselect::mmi

@@ -11,10 +11,9 @@
 #include "problem.h"
 #include "row.h"
 #include "text.h"
+#include "type_filter.h"
 
 namespace cuiselect::mmi {
-
-constexpr std::size_t kCuiLength = 8;
 
 enum class Dialect : std::uint8_t { kOldMetaMap, kMetaMap, kLite };
 
@@ -28,12 +27,20 @@ struct Trigger {
 struct Record {
   Dialect dialect = Dialect::kMetaMap;
   Text id;
-  Text name;
-  Text cui;
+  Text entry;     // the name, CUI and semantic types: see split_entry()
   Text semtypes;  // without the brackets
-  std::vector<Trigger> triggers;
+  bool wanted = true;
+  std::vector<Trigger> triggers;  // only if wanted
   std::size_t lines = 1;
 };
+
+struct Entry {
+  Text name;
+  Text cui;
+  Text semtypes;
+};
+
+Entry split_entry(Text entry);
 
 // Is the second field a record's tag? Such a line never continues another record.
 bool starts_record(Text line);
@@ -41,7 +48,8 @@ bool starts_record(Text line);
 bool has_cui_field(Text line);
 
 // `line` starts a record and `following` is the text after its newline. A record that runs on over several lines
-// takes them from `following`. Time is linear in the record's length.
-Problem parse_record(Text line, Text& following, Record& record);
+// takes them from `following`. Time is linear in the record's length. A record that `filter` drops must still be whole,
+// because whatever damaged it may have taken wanted records too.
+Problem parse_record(Text line, Text& following, TypeFilter& filter, Record& record);
 
 }  // namespace cuiselect::mmi

@@ -2,21 +2,28 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <string_view>
 
 namespace cuiselect::mmi {
 
 using Text = std::string_view;
 constexpr std::size_t kNowhere = Text::npos;
+constexpr Text kByteOrderMark = "\xEF\xBB\xBF";
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 inline bool starts_with(Text text, Text start) {
-  return text.size() >= start.size() && Text(text.data(), start.size()) == start;
+  return text.size() >= start.size() && (start.empty() || std::memcmp(text.data(), start.data(), start.size()) == 0);
 }
 
+inline bool ends_with(Text text, Text end) {
+  return text.size() >= end.size() && starts_with(text.substr(text.size() - end.size()), end);
+}
+
+inline bool contains(Text text, char byte) { return text.find(byte) != kNowhere; }
 inline bool contains(Text text, Text part) { return text.find(part) != kNowhere; }
 
 // Drops `start` from the front of `text`, if it is there.

@@ -1,4 +1,4 @@
-// MMI files to a batch of mentions; R/mentions.R describes a batch.
+// MMI files to a batch of mentions, which R/mentions.R describes; and other tools' files to text.
 #include <Rcpp.h>
 // After Rcpp.h, which must be the first to include R's headers.
 #include <R_ext/Riconv.h>
@@ -44,6 +44,8 @@ class IconvDecoder {
   std::string pending_;
   std::string decoded_;
 };
+
+Decoder new_decoder(const std::string& encoding) { return encoding == "UTF-8" ? Decoder() : IconvDecoder(encoding); }
 
 // An allocation by R that, if it fails, still runs our destructors.
 SEXP allocate_rows(std::size_t count) {
@@ -133,7 +135,7 @@ Rcpp::List cpp_parse_mmi(const std::vector<std::string>& paths, const std::vecto
   for (std::size_t i = 0; i < paths.size(); ++i) files[i] = {paths[i], static_cast<std::uint64_t>(sizes[i])};
   ReadOptions options;
   options.filter = {semtypes, triggers};
-  if (encoding != "UTF-8") options.new_decoder = [&] { return IconvDecoder(encoding); };
+  options.new_decoder = [&] { return new_decoder(encoding); };
 
   Corpus corpus;
   cuiselect::run_job(job, [&](cuiselect::Tasks& tasks) { corpus = read_corpus(files, options, tasks); });
@@ -148,4 +150,28 @@ Rcpp::List cpp_parse_mmi(const std::vector<std::string>& paths, const std::vecto
                             _["semtypes"] = strings(corpus.entries, [](Text key) { return split_entry(key).semtypes; }),
                             _["trigger"] = strings(corpus.triggers, [](Text key) { return key; }),
                             _["rows"] = row_matrix(corpus.rows));
+}
+
+// A whole file, less any byte-order mark.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_read_text(const std::string& path, const std::string& encoding, double max_bytes) {
+  constexpr std::size_t kChunkBytes = 1 << 16;
+  ChunkReader reader(path, new_decoder(encoding), kChunkBytes);
+  std::vector<char> buffer;
+  std::string whole;
+  Problem problem = Problem::kNone;
+  while (problem == Problem::kNone) {
+    Rcpp::checkUserInterrupt();
+    const std::size_t size = reader.next(buffer);
+    if (size == 0) break;
+    const Text chunk(buffer.data(), size);
+    whole.append(chunk.substr(0, chunk.find('\0')));
+    if (contains(chunk, '\0')) problem = Problem::kNotText;
+    if (static_cast<double>(whole.size()) > max_bytes) problem = Problem::kTooLong;
+  }
+  if (problem == Problem::kNone) problem = reader.problem();
+  Text text = problem == Problem::kNone ? whole : Text();
+  skip(text, kByteOrderMark);
+  using Rcpp::_;
+  return Rcpp::List::create(_["text"] = Rcpp::String(std::string(text), CE_UTF8), _["problem"] = problem_name(problem));
 }
