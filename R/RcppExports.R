@@ -41,3 +41,7 @@ cpp_parse_mmi <- function(paths, sizes, semtypes, triggers, encoding, job) {
     .Call(`_cuiselect_cpp_parse_mmi`, paths, sizes, semtypes, triggers, encoding, job)
 }
 
+cpp_read_text <- function(path, encoding, max_bytes) {
+    .Call(`_cuiselect_cpp_read_text`, path, encoding, max_bytes)
+}
+

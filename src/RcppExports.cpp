@@ -141,6 +141,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_read_text
+Rcpp::List cpp_read_text(const std::string& path, const std::string& encoding, double max_bytes);
+RcppExport SEXP _cuiselect_cpp_read_text(SEXP pathSEXP, SEXP encodingSEXP, SEXP max_bytesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type path(pathSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type encoding(encodingSEXP);
+    Rcpp::traits::input_parameter< double >::type max_bytes(max_bytesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_read_text(path, encoding, max_bytes));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_cuiselect_cpp_count_mentions", (DL_FUNC) &_cuiselect_cpp_count_mentions, 5},
@@ -153,6 +165,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuiselect_cpp_bootstrap_metrics", (DL_FUNC) &_cuiselect_cpp_bootstrap_metrics, 5},
     {"_cuiselect_cpp_pool_batches", (DL_FUNC) &_cuiselect_cpp_pool_batches, 5},
     {"_cuiselect_cpp_parse_mmi", (DL_FUNC) &_cuiselect_cpp_parse_mmi, 6},
+    {"_cuiselect_cpp_read_text", (DL_FUNC) &_cuiselect_cpp_read_text, 3},
     {NULL, NULL, 0}
 };
 
