@@ -39,8 +39,9 @@ mimic_cohort <- function(admissions, diagnoses, notes, include = NULL, case = NU
   }
   stays <- read_admissions(admissions)
   codes <- read_diagnoses(diagnoses)
-  included <- match_codes(codes, include %||% function(code, version) !is.na(classify_overdose(code, version)), "include")
-  cases <- match_codes(codes, case %||% function(code, version) classify_overdose(code, version) == "self_harm", "case")
+  intent <- classify_overdose(codes$code, codes$version)
+  included <- if (is.null(include)) !is.na(intent) else match_codes(codes, include, "include")
+  cases <- if (is.null(case)) intent %in% "self_harm" else match_codes(codes, case, "case")
   survived <- !alive | !stays$died
   coded <- stays$hadm_id %in% codes$hadm_id[included]
   found <- read_cohort_notes(notes, category, stays$hadm_id[survived & coded])
@@ -61,7 +62,7 @@ mimic_cohort <- function(admissions, diagnoses, notes, include = NULL, case = NU
     found$notes[c("note_id", "hadm_id")],
     subject_id = stays$subject_id[match(found$notes$hadm_id, stays$hadm_id)],
     outcome = as.integer(found$notes$hadm_id %in% codes$hadm_id[cases]),
-    text = found$notes$text, row.names = NULL
+    text = as.character(found$notes$text), row.names = NULL
   )
   structure(cohort, attrition = attrition, class = c("mimic_cohort", "data.frame"))
 }
@@ -106,6 +107,10 @@ match_codes <- function(codes, wanted, arg, call = caller_env()) {
     }
     return(matched %in% TRUE)
   }
+  match_prefixes(codes, wanted, arg, call)
+}
+
+match_prefixes <- function(codes, wanted, arg, call) {
   if (!is.list(wanted) && length(unique(codes$version)) == 1) {
     wanted <- stats::setNames(list(wanted), paste0("icd", codes$version[1]))
   }
@@ -152,6 +157,7 @@ read_cohort_notes <- function(notes, category, eligible, call = caller_env()) {
   list(notes = do.call(rbind, lapply(chunks, `[[`, "notes")), noted = unlist(lapply(chunks, `[[`, "noted")))
 }
 
+#' @method print mimic_cohort
 #' @export
 print.mimic_cohort <- function(x, ...) {
   first <- !duplicated(x$hadm_id)

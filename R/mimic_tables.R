@@ -3,7 +3,7 @@
 #' Read a table a chunk at a time, keeping what `reduce` returns for each chunk
 #' @param table A data frame, or the path of a .csv or .csv.gz file.
 #' @param required,optional Named lists: for each column of a chunk, the lower-case names that it may have in `table`.
-#' @param reduce Function of one chunk: a data frame of character columns.
+#' @param reduce Function of one chunk: a data frame whose ids are text.
 #' @return A list of the results of `reduce`.
 #' @noRd
 read_mimic_table <- function(table, required, optional = list(), reduce = identity, chunk_rows = 5000,
@@ -11,9 +11,8 @@ read_mimic_table <- function(table, required, optional = list(), reduce = identi
   if (is.data.frame(table)) {
     position <- find_mimic_columns(names(table), required, optional, arg, call)
     columns <- stats::setNames(as.list(table)[position], names(position))
-    # Numeric codes are left for bare_codes() to refuse.
-    convert <- names(columns) != "code"
-    columns[convert] <- lapply(columns[convert], mimic_text)
+    ids <- endsWith(names(columns), "_id")
+    columns[ids] <- lapply(columns[ids], as_id, what = arg, call = call)
     return(list(reduce(list2DF(columns))))
   }
   if (!rlang::is_string(table) || !utils::file_test("-f", table)) {
@@ -60,8 +59,4 @@ find_mimic_columns <- function(header, required, optional, arg, call) {
     cli::cli_abort("{.arg {arg}} needs a column named {.or {.field {absent[[1]]}}}, in either case.", call = call)
   }
   position[!is.na(position)]
-}
-
-mimic_text <- function(x) {
-  if (is.double(x) && !is.object(x)) ifelse(is.na(x), NA, sprintf("%.0f", x)) else as.character(x)
 }

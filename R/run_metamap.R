@@ -101,7 +101,7 @@ as_named_notes <- function(notes, id, text, call = caller_env()) {
         i = "Name its columns with {.arg id} and {.arg text}; it has {.val {names(notes)}}."
       ), call = call)
     }
-    notes <- stats::setNames(as.character(notes[[text]]), mimic_text(notes[[id]]))
+    notes <- stats::setNames(as.character(notes[[text]]), as_id(notes[[id]], id, call))
   }
   if (!is.character(notes) || is.null(names(notes))) {
     cli::cli_abort("{.arg notes} must be a data frame, or a character vector named by id.", call = call)
@@ -152,6 +152,7 @@ run_note_queue <- function(notes, files, tool, ascii, timeout, threads) {
   reason
 }
 
+#' @method print metamap_run
 #' @export
 print.metamap_run <- function(x, ...) {
   counts <- format_count(tabulate(match(x$status, c("done", "skipped", "failed")), 3))

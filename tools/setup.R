@@ -78,7 +78,7 @@ install_from_cran <- function(packages) {
 }
 
 #' Install what the package needs, and what a script needs besides
-#' @param needed,optional Character vectors of versions, named by package. A `needed` one that cannot be had is an error.
+#' @param needed,optional Character vectors of versions, named by package. It stops without a `needed` one.
 #' @param programs Character vector of programs, each named as its Debian package is.
 #' @return The names of the optional packages and programs that are still missing.
 install_requirements <- function(root, needed = NULL, optional = NULL, programs = character()) {
@@ -88,7 +88,7 @@ install_requirements <- function(root, needed = NULL, optional = NULL, programs 
   built <- if (R.home() == "/usr/lib/R") sprintf("r-cran-%s", tolower(missing_packages(c(needed, optional))))
   install_from_apt(c(built, missing_programs(), if (!has_zlib()) "zlib1g-dev"))
   if (!has_zlib()) {
-    stop("A C compiler and zlib's headers are needed. Install zlib1g-dev (Debian) or zlib-devel (Fedora).", call. = FALSE)
+    stop("A C compiler and zlib's headers are needed: zlib1g-dev on Debian, zlib-devel on Fedora.", call. = FALSE)
   }
   install_from_cran(missing_packages(c(needed, optional)))
   if (length(missing_packages(needed)) > 0) {

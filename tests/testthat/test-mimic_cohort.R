@@ -29,7 +29,8 @@ test_that("the paper's criteria are applied and counted in order", {
   expect_equal(tidy(cohort)$removed, c(0, 2, 1, 1))
   expect_equal(tidy(cohort)$remaining, c(6, 4, 3, 2))
   expect_output(print(cohort), "3 notes from 2 admissions")
-  expect_equal(do.call(mimic_cohort, c(mimic3, alive = FALSE, list(category = NULL)))$note_id, c("1", "2", "3", "4", "6"))
+  wider <- do.call(mimic_cohort, c(mimic3, list(alive = FALSE, category = NULL)))
+  expect_equal(wider$note_id, c("1", "2", "3", "4", "6"))
 })
 
 test_that("files give what data frames give", {
@@ -51,7 +52,9 @@ test_that("no row is lost or cut where one chunk meets the next", {
 
 test_that("MIMIC-IV codes are matched within their version", {
   admissions <- data.frame(subject_id = 1:4, hadm_id = 1:4, hospital_expire_flag = 0)
-  diagnoses <- data.frame(hadm_id = 1:4, icd_code = c("E851", "E851", "T391X2A", "I509"), icd_version = c(9, 10, 10, 10))
+  diagnoses <- data.frame(
+    hadm_id = 1:4, icd_code = c("E851", "E851", "T391X2A", "I509"), icd_version = c(9, 10, 10, 10)
+  )
   notes <- data.frame(note_id = paste0(1:4, "-DS-1"), hadm_id = 1:4, note_type = "DS", text = "x")
   cohort <- function(...) mimic_cohort(admissions, diagnoses, notes, ...)[c("hadm_id", "outcome")]
   expect_equal(cohort(), data.frame(hadm_id = c("1", "3"), outcome = 0:1))
