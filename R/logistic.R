@@ -5,14 +5,16 @@ intercept_term <- "(Intercept)"
 #' Fit by maximum likelihood if that exists, else with Firth's penalty
 #' @param y Integer vector of 0 and 1.
 #' @param job The result of `new_job()`.
+#' @param firth Flag: use the penalty even without separation?
 #' @return A list: `coefficients` and `covariance`, for the intercept and the independent columns; `dependent`, as from
 #'   `find_dependent()`; `separated`, a flag for each row; `firth`; `iterations`.
 #' @noRd
-fit_logistic <- function(x, y, job, call = caller_env()) {
+fit_logistic <- function(x, y, job, firth = FALSE, call = caller_env()) {
   dependent <- find_dependent(x, job)
   x <- x[, !colnames(x) %in% names(dependent), drop = FALSE]
   separated <- cpp_logit_separated(x, y, job)
-  fit <- cpp_logit_fit(x, y, any(separated), job)
+  firth <- firth || any(separated)
+  fit <- cpp_logit_fit(x, y, firth, job)
   if (!fit$converged) {
     cli::cli_abort(c(
       "The logistic regression did not converge.",
@@ -22,7 +24,7 @@ fit_logistic <- function(x, y, job, call = caller_env()) {
   terms <- c(intercept_term, colnames(x))
   names(fit$coefficients) <- terms
   dimnames(fit$covariance) <- list(terms, terms)
-  c(fit, list(dependent = dependent, separated = separated, firth = any(separated)))
+  c(fit, list(dependent = dependent, separated = separated, firth = firth))
 }
 
 #' Profile-likelihood limits, and the test that agrees with them
@@ -65,9 +67,15 @@ first_identical <- function(x) {
   fingerprint <- as.vector(sqrt(seq_len(nrow(x))) %*% x)
   first <- seq_len(ncol(x))
   for (j in which(duplicated(fingerprint))) {
-    first[j] <- Find(function(k) identical(x[, k], x[, j]), which(fingerprint == fingerprint[j]))
+    first[j] <- Find(function(k) identical(dense_column(x, k), dense_column(x, j)), which(fingerprint == fingerprint[j]))
   }
   as.character(colnames(x))[first]
+}
+
+# Unlike x[, j], this takes no time for the other columns.
+dense_column <- function(x, j) {
+  entries <- x@p[j] + seq_len(x@p[j + 1] - x@p[j])
+  replace(numeric(nrow(x)), x@i[entries] + 1L, x@x[entries])
 }
 
 #' The terms to blame for separation
@@ -78,7 +86,7 @@ separating_terms <- function(x, y, separated, job) {
   if (!any(separated)) {
     return(list(alone = character(), together = character()))
   }
-  by_column <- lapply(seq_len(ncol(x)), function(j) rows_separated_by(x[, j], y))
+  by_column <- lapply(seq_len(ncol(x)), function(j) rows_separated_by(dense_column(x, j), y))
   explained <- seq_along(y) %in% unlist(by_column)
   unknown_without <- function(rows) entangled_terms(find_dependent(x[!rows, , drop = FALSE], job))
   list(

@@ -1,3 +1,8 @@
+odds_ratio_columns <- c(
+  "term", "name", "odds_ratio", "conf.low", "conf.high", "p.value", "cases", "controls", "semtypes", "rows", "method",
+  "note"
+)
+
 #' Odds ratios of the selected concepts
 #'
 #' Adjusted odds ratios with profile-likelihood intervals. If the model was refitted on a split, they are estimated
@@ -6,6 +11,11 @@
 #' their intervals cover the truth too rarely.
 #'
 #' The fit is by maximum likelihood or, if the rows are separated, with Firth's penalty and penalised profile intervals.
+#' Held-out rows get the penalty also when they are few for the model (more than 8 terms, and under 5 rows of the rarer
+#' outcome a term), because maximum-likelihood intervals then cover too rarely. Where many terms separate the rows
+#' together, the penalised likelihood can have several peaks; the limits follow the peak of the estimate, and the
+#' widest of them say only that the effect is not known.
+#'
 #' P-values are from the likelihood-ratio test that the intervals invert, so an interval leaves out 1 exactly when the
 #' p-value is below `1 - level`. Neither is adjusted for multiple testing, and rows are treated as independent.
 #'
@@ -17,6 +27,7 @@
 #' @param rows String: `"held-out"` (or `"test"`) or `"training"`. `NULL` means the held-out rows if there are any.
 #' @param level Number between 0 and 1: the confidence level.
 #' @param intercept Flag: add a first row for the intercept, the odds when every term is zero?
+#' @param firth Flag: `TRUE` always uses Firth's penalty, and `FALSE` only for separated rows. `NULL` is the rule above.
 #' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
 #' @return A data frame of class `cui_odds_ratios`, with a row for each selected term:
 #'   * `term`, `name`, `semtypes`: the concept or covariate;
@@ -34,10 +45,11 @@
 #' odds_ratios(model, threads = 2)
 #' odds_ratios(model, rows = "training", threads = 2)
 #' @export
-odds_ratios <- function(model, rows = NULL, level = 0.95, intercept = FALSE, threads = default_threads()) {
+odds_ratios <- function(model, rows = NULL, level = 0.95, intercept = FALSE, firth = NULL, threads = default_threads()) {
   check_class(model, "cui_model", "refit")
   check_number(level, 0, 1, open = TRUE)
   check_flag(intercept)
+  check_flag(firth %||% FALSE, arg = "firth")
   rows <- choose_rows(model, rows)
   sample <- if (rows == "training") model$training else model$held_out
   job <- new_job(threads, "Profiling the likelihood")
@@ -53,16 +65,11 @@ odds_ratios <- function(model, rows = NULL, level = 0.95, intercept = FALSE, thr
       cases = sum(sample$y), controls = sum(sample$y == 0)
     ), table)
   }
-  estimates <- estimate_terms(model, sample, unique(table$same_as), rows, level, job)
+  estimates <- estimate_terms(model, sample, unique(table$same_as), rows, level, firth, job)
   estimates <- estimates[match(table$same_as, estimates$term), ]
-  table <- data.frame(
-    table[c("term", "name")], estimates[c("odds_ratio", "conf.low", "conf.high", "p.value")],
-    table[c("cases", "controls", "semtypes")],
-    rows = rep(rows, nrow(table)), method = estimates$method, note = note_copies(model, table, estimates$note),
-    row.names = NULL
-  )
+  estimates$note <- note_copies(model, table, estimates$note)
   structure(
-    table,
+    data.frame(table, estimates[-1], rows = rep(rows, nrow(table)), row.names = NULL)[odds_ratio_columns],
     level = level, sample = describe_rows(sample$y, model$event, rows), format_version = format_version,
     class = c("cui_odds_ratios", "data.frame")
   )
@@ -92,7 +99,7 @@ count_by_outcome <- function(sample, covariate) {
 #' @param terms Character vector: the terms to put in the model, and perhaps the intercept.
 #' @return A data frame with a row for each of `terms`.
 #' @noRd
-estimate_terms <- function(model, sample, terms, rows, level, job, call = caller_env()) {
+estimate_terms <- function(model, sample, terms, rows, level, firth, job, call = caller_env()) {
   blank <- function(value) rep(value, length(terms))
   table <- data.frame(
     term = terms, odds_ratio = blank(NA_real_), conf.low = blank(NA_real_), conf.high = blank(NA_real_),
@@ -103,7 +110,8 @@ estimate_terms <- function(model, sample, terms, rows, level, job, call = caller
     return(table)
   }
   x <- sample$x[, colnames(sample$x) %in% terms, drop = FALSE]
-  fit <- fit_logistic(x, sample$y, job, call)
+  firth <- firth %||% (rows == "held-out" && is_crowded(x, sample$y))
+  fit <- fit_logistic(x, sample$y, job, firth, call)
   # On the training rows we report the model as it was fitted. On others, only what those rows can tell.
   unknown <- if (rows == "training") names(fit$dependent) else entangled_terms(fit$dependent)
   known <- !terms %in% unknown
@@ -119,6 +127,12 @@ estimate_terms <- function(model, sample, terms, rows, level, job, call = caller
     note_dependence(model, term, fit$dependent, term %in% unknown, rows, too_few = length(fit$coefficients) == nrow(x))
   }, "")
   table
+}
+
+# In simulations with strong effects, 95% maximum-likelihood intervals covered 87-92% past these bounds; Firth's, 95%.
+is_crowded <- function(x, y) {
+  terms <- sum(diff(x@p) > 0)
+  terms > 8 && min(sum(y), sum(1 - y)) < 5 * terms
 }
 
 note_dependence <- function(model, term, dependent, unknown, rows, too_few) {
@@ -145,11 +159,6 @@ note_copies <- function(model, table, notes) {
   notes
 }
 
-list_terms <- function(model, terms, most = 4) {
-  more <- if (length(terms) > most) sprintf(" and %d more", length(terms) - most)
-  paste0(paste(model_labels(model, utils::head(terms, most)), collapse = ", "), more)
-}
-
 #' @export
 tidy.cui_odds_ratios <- function(x, ...) {
   data.frame(as.list(x), check.names = FALSE)
@@ -171,6 +180,10 @@ tidy.cui_odds_ratios <- function(x, ...) {
 #' @method print cui_odds_ratios
 #' @export
 print.cui_odds_ratios <- function(x, ...) {
+  # A table that the user has extended, or bound to another, may no longer fit the heading.
+  if (!identical(names(x), odds_ratio_columns) || length(unique(x$rows)) > 1) {
+    return(NextMethod())
+  }
   if (nrow(x) == 0) {
     print_text("No odds ratios: there are no terms.")
     return(invisible(x))
@@ -183,7 +196,7 @@ print.cui_odds_ratios <- function(x, ...) {
     p = format_p_value(x$p.value), "cases/controls" = ifelse(is.na(x$cases), "", paste0(x$cases, "/", x$controls)),
     check.names = FALSE
   )
-  print_top(shown, rows = 18)
+  print_top(shown, rows = 15)
   noted <- which(!is.na(x$note))
   for (i in utils::head(noted, 2)) {
     print_text("* ", x$name[i], ": ", x$note[i])

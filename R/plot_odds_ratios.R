@@ -40,7 +40,7 @@ autoplot.cui_odds_ratios <- function(object, max_terms = 30, ...) {
       colour = plot_colours[1], na.rm = TRUE
     ) +
     ggplot2::geom_point(colour = plot_colours[1], shape = 15, size = 2) +
-    ggplot2::scale_x_log10(labels = function(x) sprintf("%g", x), guide = ggplot2::guide_axis(check.overlap = TRUE)) +
+    ggplot2::scale_x_log10(breaks = ratio_breaks, labels = function(x) sprintf("%g", x)) +
     ggplot2::scale_y_continuous(
       breaks = table$position, labels = paste0(concept_label(table$term, table$name, 32), ifelse(shared, "*", "")),
       limits = c(0.4, nrow(table) + 0.6), expand = c(0, 0),
@@ -55,6 +55,15 @@ autoplot.cui_odds_ratios <- function(object, max_terms = 30, ...) {
 #' @export
 autoplot.cui_model <- function(object, max_terms = 30, ...) {
   autoplot(odds_ratios(object, ...), max_terms = max_terms)
+}
+
+# A few round ratios, with 1 among them.
+ratio_breaks <- function(limits) {
+  powers <- log10(range(limits, 1))
+  if (diff(powers) < 1.8) {
+    return(c(0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50))
+  }
+  10^(-4:4 * ceiling(diff(powers) / 4))
 }
 
 wrap_caption <- function(text) {

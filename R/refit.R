@@ -139,7 +139,7 @@ portable_binomial <- function() {
 }
 
 model_formula <- function(terms) {
-  response <- utils::tail(make.unique(c(terms, "y")), 1)
+  response <- utils::tail(make.unique(c(terms, ".outcome")), 1)
   right <- Reduce(function(left, term) call("+", left, term), lapply(terms, as.name)) %||% 1
   stats::as.formula(call("~", as.name(response), right), env = baseenv())
 }
@@ -150,14 +150,23 @@ model_labels <- function(model, terms, width = 45) {
   concept_label(terms, model$selected$name[match(terms, model$selected$term)], width)
 }
 
+list_terms <- function(model, terms, most = 4) {
+  more <- if (length(terms) > most) sprintf(" and %d more", length(terms) - most)
+  paste0(paste(model_labels(model, utils::head(terms, most)), collapse = ", "), more)
+}
+
 explain_refit <- function(model) {
-  labels <- function(terms) cli::cli_vec(model_labels(model, terms), list("vec-trunc" = 10))
+  labels <- function(terms) list_terms(model, terms, most = 8)
   selected <- model$selected
   fitted <- selected$same_as %in% names(model$coefficients)
-  copies <- selected[fitted & selected$term != selected$same_as, ]
-  if (nrow(copies) > 0) {
-    pairs <- paste(model_labels(model, copies$term), "=", model_labels(model, copies$same_as))
-    cli::cli_inform(c(i = "Identical columns are fitted as one term: {labels(pairs)}."))
+  sets <- split(selected$term[fitted], factor(selected$same_as[fitted], unique(selected$same_as)))
+  sets <- sets[lengths(sets) > 1]
+  if (length(sets) > 0) {
+    shown <- seq_len(min(length(sets), 3))
+    cli::cli_inform(c(
+      i = "Identical columns are fitted as one term ({length(sets)} set{?s}; {.fn odds_ratios} lists them all):",
+      rlang::set_names(sprintf("{list_terms(model, sets[[%d]])}", shown), "*")
+    ))
   }
   if (!all(fitted)) {
     cli::cli_inform(c(i = "Left out as constant or a combination of other terms: {labels(selected$term[!fitted])}."))

@@ -116,7 +116,8 @@ new_performance <- function(rows, probability, threshold, level, resamples, seed
 #' @noRd
 bootstrap_metrics <- function(performances, resamples, seed, threads, call = caller_env()) {
   check_number(resamples, 0, 1e6, whole = TRUE, call = call)
-  stream <- with_optional_seed(seed, sample.int(.Machine$integer.max, 1), call = call)
+  seed <- seed %||% sample.int(.Machine$integer.max, 1)
+  check_number(seed, -.Machine$integer.max, .Machine$integer.max, whole = TRUE, call = call)
   job <- new_job(threads, "Resampling", call = call)
   # Groups are numbered by their contents, so that shuffling the rows draws the same resamples.
   rows <- performances[[1]]
@@ -127,7 +128,7 @@ bootstrap_metrics <- function(performances, resamples, seed, threads, call = cal
   lapply(performances, function(performance) {
     score <- performance$probability
     input <- list(y = rows$y, score = score, log_odds = finite_log_odds(score), group = group)
-    draws <- cpp_bootstrap_metrics(input, performance$threshold, resamples, stream, job)
+    draws <- cpp_bootstrap_metrics(input, performance$threshold, resamples, seed, job)
     draws[names(metric_labels) == "brier" & !are_probabilities(score), ] <- NA
     draws
   })

@@ -9,6 +9,7 @@ odds_ratios(
   rows = NULL,
   level = 0.95,
   intercept = FALSE,
+  firth = NULL,
   threads = default_threads()
 )
 }
@@ -20,6 +21,8 @@ odds_ratios(
 \item{level}{Number between 0 and 1: the confidence level.}
 
 \item{intercept}{Flag: add a first row for the intercept, the odds when every term is zero?}
+
+\item{firth}{Flag: \code{TRUE} always uses Firth's penalty, and \code{FALSE} only for separated rows. \code{NULL} is the rule above.}
 
 \item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.}
 }
@@ -43,6 +46,11 @@ their intervals cover the truth too rarely.
 }
 \details{
 The fit is by maximum likelihood or, if the rows are separated, with Firth's penalty and penalised profile intervals.
+Held-out rows get the penalty also when they are few for the model (more than 8 terms, and under 5 rows of the rarer
+outcome a term), because maximum-likelihood intervals then cover too rarely. Where many terms separate the rows
+together, the penalised likelihood can have several peaks; the limits follow the peak of the estimate, and the
+widest of them say only that the effect is not known.
+
 P-values are from the likelihood-ratio test that the intervals invert, so an interval leaves out 1 exactly when the
 p-value is below \code{1 - level}. Neither is adjusted for multiple testing, and rows are treated as independent.
 

@@ -38,3 +38,10 @@ as_notes <- function(x, y, extra = NULL, ...) {
 split_at <- function(data, train) {
   structure(list(train = data[train, ], test = data[-train, ]), class = "cui_split")
 }
+
+# Calibrated probabilities with many ties, and a worse set with none.
+tied_scores <- function(n = 120, seed = 1) {
+  withr::local_seed(seed)
+  probability <- round(runif(n, 0.06, 0.94), 1)
+  list(y = rbinom(n, 1, probability), probability = probability, noisy = plogis(qlogis(probability) + rnorm(n)))
+}

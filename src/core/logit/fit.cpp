@@ -16,7 +16,7 @@ constexpr int kMaxShifts = 200;
 
 // In units of log-likelihood. The search for a limit ends with a Newton step, which about squares kLimitGap.
 constexpr double kFitGain = 1e-18;
-constexpr double kProfileGain = 1e-7;
+constexpr double kProfileGain = 1e-6;
 constexpr double kLimitGap = 2e-3;
 
 // Ascends until the height is known well, or well enough to say how far it is from `target`.

@@ -4,13 +4,13 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
-#include <random>
 
 namespace cuiselect::metrics {
 namespace {
 
 constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr int kMaxIterations = 5000;
 
 // The rows that share a score. Counting them together makes the order of rows irrelevant.
 struct Tie {
@@ -54,13 +54,11 @@ bool has_discordant_pair(const Ties& ties, double direction) {
 struct NewtonStep {
   Line change;
   double gain;
-  double log_likelihood;
 };
 
 NewtonStep newton_step(const Ties& ties, const Line& line) {
   double score[2] = {};
   double information[3] = {};
-  double log_likelihood = 0;
   for (const Tie& tie : ties) {
     const double link = line.intercept + line.slope * tie.log_odds;
     const double odds = std::exp(-std::abs(link));
@@ -68,7 +66,6 @@ NewtonStep newton_step(const Ties& ties, const Line& line) {
     const double count = tie.events + tie.others;
     const double residual = tie.events - count * likelier * (link > 0 ? 1 : odds);
     const double weight = count * odds * likelier * likelier;
-    log_likelihood += count * std::log(likelier) + link * (link > 0 ? -tie.others : tie.events);
     score[0] += residual;
     score[1] += residual * tie.log_odds;
     information[0] += weight;
@@ -78,7 +75,7 @@ NewtonStep newton_step(const Ties& ties, const Line& line) {
   const double mean = information[1] / information[0];
   const double slope = (score[1] - mean * score[0]) / (information[2] - mean * information[1]);
   const double intercept = score[0] / information[0] - mean * slope;
-  return {{intercept, slope}, (intercept * score[0] + slope * score[1]) / 2, log_likelihood};
+  return {{intercept, slope}, (intercept * score[0] + slope * score[1]) / 2};
 }
 
 // Logistic regression of the outcome on the log odds. The last step is taken once it promises less than `tolerance`.
@@ -88,19 +85,15 @@ Line calibrate(const Ties& ties, Line line, double tolerance) {
   if (!bounded_above && !bounded_below) return {kNaN, kNaN};
   if (!bounded_above || !bounded_below) return {kNaN, bounded_below ? kInfinity : -kInfinity};
 
-  NewtonStep step = newton_step(ties, line);
-  double share = 1;
-  for (int trial = 0; trial < 200; ++trial) {
-    const Line next{line.intercept + share * step.change.intercept, line.slope + share * step.change.slope};
-    if (step.gain < tolerance) return next;
-    const NewtonStep from_next = newton_step(ties, next);
-    if (from_next.log_likelihood >= step.log_likelihood - 1e-12 * std::abs(step.log_likelihood)) {
-      line = next;
-      step = from_next;
-      share = 1;
-    } else {
-      share /= 2;
-    }
+  for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
+    const auto [change, gain] = newton_step(ties, line);
+    if (!std::isfinite(gain)) break;
+    // Moving a link by r changes its weight by at most exp(r), so these shares of a step are sure to go uphill.
+    const double reach = std::max(std::abs(change.intercept + change.slope * ties.front().log_odds),
+                                  std::abs(change.intercept + change.slope * ties.back().log_odds));
+    const double share = reach < 1.5 ? 1 : std::log1p(reach) / reach;
+    line = {line.intercept + share * change.intercept, line.slope + share * change.slope};
+    if (gain < tolerance && share == 1) return line;
   }
   return {kNaN, kNaN};
 }
@@ -139,11 +132,18 @@ Metrics measure(const Ties& ties, double threshold, double calibration_slope) {
           calibration_slope};
 }
 
-// The standard fixes the engine's output but not its distributions', so scale the draws by hand.
+// SplitMix64 can start anywhere in its sequence, so each resample has its own stretch, whichever thread runs it.
+std::uint64_t random_bits(std::uint64_t position) {
+  std::uint64_t bits = position * 0x9e3779b97f4a7c15U;
+  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
+  return bits ^ (bits >> 31U);
+}
+
 std::vector<int> draw_groups(std::size_t groups, std::uint32_t seed, std::size_t resample) {
-  std::mt19937_64 engine((std::uint64_t{seed} << 32U) + resample);
+  const std::uint64_t first = random_bits(seed) + resample * groups;
   std::vector<int> draws(groups, 0);
-  for (std::size_t k = 0; k < groups; ++k) ++draws[((engine() >> 32U) * groups) >> 32U];
+  for (std::size_t k = 0; k < groups; ++k) ++draws[((random_bits(first + k) >> 32U) * groups) >> 32U];
   return draws;
 }
 
