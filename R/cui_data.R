@@ -22,8 +22,8 @@
 #' label are left out, with a message.
 #'
 #' In a file, a covariate whose values are all numbers is numeric, and any other is a factor. To treat numeric codes as
-#' categories, or to choose the reference level, pass a data frame with a factor. Categories that are not already a factor
-#' are pooled if they differ only in case.
+#' categories, or to choose the reference level, pass a data frame with a factor. Categories that are not already a
+#' factor are pooled if they differ only in case.
 #'
 #' @param mentions A data frame, such as [read_mmi()] gives, or a list of them from batches of documents.
 #' @param labels A data frame, or the path of a file, with a row per document. `NULL` for new notes to predict on.

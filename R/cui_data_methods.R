@@ -62,8 +62,8 @@ as_positions <- function(index, names, what, call = caller_env()) {
   }
   by_name <- is.character(index) || is.factor(index)
   positions <- if (by_name) match(index, names) else seq_along(names)[index]
-  if (anyNA(positions)) {
-    unknown <- if (by_name) index[is.na(positions)] else index[is.na(index) | index > length(names)]
+  unknown <- if (by_name) index[is.na(positions)] else index[is.na(index) | index > length(names)]
+  if (length(unknown) > 0) {
     cli::cli_abort("The data has no {what} {some_of(unique(unknown))}.", call = call)
   }
   positions
@@ -146,7 +146,7 @@ describe_data <- function(data) {
   c(
     sprintf("Concept data: %s (%s) and %s", count_of(nrow(data), "row"), data$id, count_of(ncol(data), "concept")),
     if (!is.null(data$notes)) sprintf("Pooled from %s", count_of(length(data$notes), "note")),
-    if (is.null(data$y)) "Outcome: none" else sprintf("Outcome: %s = %s in %s", data$outcome, data$event, share_of(data$y)),
+    paste("Outcome:", if (is.null(data$y)) "none" else paste(data$outcome, "=", data$event, "in", share_of(data$y))),
     if (!is.null(data$group)) sprintf("Groups: %s", format_count(length(data$group_ids))),
     if (!is.null(data$covariates)) sprintf("Covariates: %s", toString(names(data$covariates), width = 300)),
     paste("Negated mentions:", switch(data$negation,

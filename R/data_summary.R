@@ -82,7 +82,7 @@ outcome_problems <- function(y, sizes) {
   c(
     rare_outcome = if (min(classes) < max(30, 0.05 * length(y))) {
       sprintf("The outcome has %s and %s. %s", count_of(classes[2], "case"), count_of(classes[1], "control"),
-              if (min(classes) == 0) "Two classes are needed." else "A rare class makes selection and testing unstable.")
+              if (min(classes) == 0) "Two classes are needed." else "A rare class makes the results unstable.")
     },
     note_length = if (min(classes) >= 10 && max(typical) >= max(1.5 * min(typical), 5)) {
       sprintf("The median case has %g concepts and the median control %g, so any concept can stand in for note length.",
@@ -93,7 +93,7 @@ outcome_problems <- function(y, sizes) {
 
 leak_problems <- function(data, concepts) {
   y <- data$y
-  if (min(tabulate(y + 1L, 2)) == 0) {
+  if (min(tabulate(y + 1L, 2)) < 5) {
     return(NULL)
   }
   mirrors_outcome <- function(cases, controls) {

@@ -90,7 +90,12 @@ near_miss <- function(labelled, documents) {
 #' @noRd
 some_of <- function(x, shown = 5) {
   quoted <- encodeString(as.character(utils::head(x, shown)), quote = "\"")
-  paste(c(cli::ansi_strtrim(quoted, 60), if (length(x) > shown) "..."), collapse = ", ")
+  paste(c(cut_text(quoted, 60), if (length(x) > shown) "..."), collapse = ", ")
+}
+
+cut_text <- function(text, width) {
+  long <- which(nchar(text, "width") > width)
+  replace(text, long, paste0(strtrim(text[long], width - 3), "..."))
 }
 
 #' Apply a slow function of text once to each distinct value

@@ -90,8 +90,7 @@ text_lines <- function(path, encoding) {
   if (length(grepRaw(as.raw(0), bytes, fixed = TRUE)) > 0) {
     cli::cli_abort("It is not {encoding} text. If it was saved as Unicode text, pass {.code encoding = \"UTF-16\"}.")
   }
-  lines <- readLines(withr::local_connection(rawConnection(bytes)), encoding = "UTF-8", warn = FALSE)
-  sub("^\ufeff", "", lines, perl = TRUE)
+  sub("^\ufeff", "", raw_lines(bytes), perl = TRUE)
 }
 
 delimited_cells <- function(lines, wanted) {
@@ -102,46 +101,67 @@ delimited_cells <- function(lines, wanted) {
   rows <- lapply(strsplit(unquoted, as.character(candidates$separator), fixed = TRUE), trim_space)
   header <- candidates[best_header(rows, wanted), ]
   separator <- as.character(header$separator)
-  text <- paste(c(lines[header$line:length(lines)], ""), collapse = "\n")
-  width <- check_row_shapes(text, separator, header$line)
+  rows <- masked_rows(lines[header$line:length(lines)], separator)
+  # Empty cells past the header's last are no cause to stop.
+  rows$text[-1] <- sub(sprintf("[%s ]++(*SKIP)$", separator), "", rows$text[-1], perl = TRUE)
+  check_row_shapes(rows$text, rows$line + header$line - 1L, separator)
   cells <- data.table::fread(
-    text = text, sep = separator, header = FALSE, colClasses = "character", na.strings = NULL, fill = TRUE,
-    blank.lines.skip = TRUE, encoding = "UTF-8", nThread = 1, showProgress = FALSE
+    text = paste0(rows$text, "\n", collapse = ""), sep = separator, quote = "", header = FALSE, fill = TRUE,
+    colClasses = "character", na.strings = NULL, blank.lines.skip = TRUE, encoding = "UTF-8", nThread = 1,
+    showProgress = FALSE
   )
-  lapply(unname(as.list(cells))[seq_len(width)], trim_space)
+  lapply(unname(as.list(cells)), function(column) {
+    quoted <- which(startsWith(column, "\""))
+    inside <- substr(column[quoted], 2, nchar(column[quoted]) - 1)
+    trim_space(replace(column, quoted, chartr(masked_separator, separator, gsub("\"\"", "\"", inside, fixed = TRUE))))
+  })
 }
 
-#' Refuse rows that would shift or swallow cells. fread() reads past them, and can crash on an unclosed quote.
-#' @param text String: the header and all below it.
-#' @param first_line Whole number: the header's line in the file.
-#' @return The number of cells in the header.
+# Quotes are settled here because fread() guesses at them: it can swallow the rows after an unclosed one, or crash.
+masked_separator <- "\x1f"
+
+quote_patterns <- function(separator) {
+  opening <- sprintf("(?<![^%s\n]) *\"", separator)
+  list(opening = opening, cell = sprintf("%s(?:[^\"]++|\"\")*+\" *(?![^%s\n])", opening, separator))
+}
+
+#' Rows in which no quoted cell holds a separator or a line end
+#' @return A list: each row's `text`, and the `line` that it starts on.
 #' @noRd
-check_row_shapes <- function(text, separator, first_line) {
-  opening <- sprintf('(?<![^%s\n]) *"', separator)
-  quoted <- sprintf('%s(?:[^"]++|"")*+" *(?![^%s\n])', opening, separator)
-  # Inside a quoted cell, separators and line ends are text.
-  found <- gregexpr(quoted, text, perl = TRUE, useBytes = TRUE)[[1]]
+masked_rows <- function(lines, separator) {
+  text <- paste(lines, collapse = "\n")
+  found <- gregexpr(quote_patterns(separator)$cell, text, perl = TRUE, useBytes = TRUE)[[1]]
+  quoted <- sequence(attr(found, "match.length")[found > 0], found[found > 0])
   bytes <- charToRaw(text)
   line_ends <- which(bytes == charToRaw("\n"))
-  bytes[sequence(attr(found, "match.length")[found > 0], found[found > 0])] <- charToRaw("x")
-  rows <- strsplit(rawToChar(bytes), "\n", fixed = TRUE, useBytes = TRUE)[[1]]
-  line <- first_line + findInterval(c(0, which(bytes == charToRaw("\n"))), line_ends)
+  bytes[quoted[bytes[quoted] == charToRaw(separator)]] <- charToRaw(masked_separator)
+  bytes[quoted[bytes[quoted] == charToRaw("\n")]] <- charToRaw(" ")
+  list(text = raw_lines(bytes), line = which(c(TRUE, bytes[line_ends] == charToRaw("\n"))))
+}
 
-  unclosed <- grep(opening, rows, perl = TRUE, useBytes = TRUE)
+raw_lines <- function(bytes) {
+  readLines(withr::local_connection(rawConnection(bytes)), encoding = "UTF-8", warn = FALSE)
+}
+
+#' Refuse rows whose cells would land in the wrong columns
+#' @param rows Character vector: the header and the rows below it, masked.
+#' @param line Integer vector: each row's line in the file.
+#' @noRd
+check_row_shapes <- function(rows, line, separator) {
+  patterns <- quote_patterns(separator)
+  unclosed <- line[grep(sprintf("%s(*SKIP)(*FAIL)|%s", patterns$cell, patterns$opening), rows, perl = TRUE)]
   if (length(unclosed) > 0) {
     cli::cli_abort(c(
-      "Line {line[unclosed[1]]} has a quote that does not close where its cell ends.",
+      "Line {unclosed[1]} has a quote that does not close where its cell ends.",
       i = "Close the quote, and double any quote inside a quoted cell."
     ))
   }
-  cells_in <- function(rows) 1 + nchar(gsub(sprintf("[^%s]+", separator), "", rows, perl = TRUE, useBytes = TRUE))
-  width <- cells_in(rows[1])
-  overlong <- which(cells_in(sub(sprintf("[%s ]++(*SKIP)$", separator), "", rows, perl = TRUE, useBytes = TRUE)) > width)
+  cells <- 1 + nchar(gsub(sprintf("[^%s]+", separator), "", rows, perl = TRUE))
+  overlong <- line[which(cells > cells[1])]
   if (length(overlong) > 0) {
     cli::cli_abort(c(
-      "{length(overlong)} row{?s} {?has/have} more cells than the header's {width}, first on line {line[overlong[1]]}.",
+      "{length(overlong)} row{?s} {?has/have} more cells than the header's {cells[1]}, first on line {overlong[1]}.",
       i = "Put quotes around cells that hold {some_of(separator)}, and give every column a name."
     ))
   }
-  width
 }

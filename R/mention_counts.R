@@ -41,9 +41,10 @@ code_mentions <- function(table, call) {
   doc <- id_codes(table[["doc_id"]], "doc_id", call)
   sizes <- tabulate(doc$codes, length(doc$ids))
   if (sum(sizes[!is.na(doc$ids)]) < nrow(table)) {
-    blank <- which(is.na(doc$ids[doc$codes]))
-    cli::cli_abort("{.arg mentions} has {length(blank)} row{?s} with no {.field doc_id}, first row {blank[1]}.",
-                   call = call)
+    blank <- is.na(doc$ids[doc$codes])
+    cli::cli_abort(paste0(
+      "{.arg mentions} has {sum(blank)} row{?s} with no {.field doc_id}, first row ", which.max(blank), "."
+    ), call = call)
   }
   list(
     table = table, doc = doc, cui = id_codes(table[["cui"]], "cui", call), documents = unique(doc$ids[sizes > 0]),

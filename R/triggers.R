@@ -161,12 +161,13 @@ print.cui_triggers <- function(x, ...) {
   concepts <- table[!duplicated(table$term), ]
   print_text("Triggers of ", count_of(nrow(concepts), "concept"), ", with their numbers of documents")
   quoted <- ifelse(is.na(table$trigger), "-", paste(encodeString(table$trigger, quote = "\""), table$documents))
-  words <- vapply(split(quoted, factor(table$term, concepts$term)), function(x) toString(utils::head(x, 10)), "")
   flag <- data.table::fcoalesce(concepts$flag, "")
-  room <- 75 - max(nchar(c(concepts$term, "term"))) - max(nchar(c(flag, "flag")))
-  shown <- data.frame(
-    term = concepts$term, name = cut_text(concepts$name, 22), flag = flag, triggers = cut_text(words, room - 22)
-  )
+  room <- max(20, 53 - max(nchar(c(concepts$term, "term"))) - max(nchar(c(flag, "flag"))))
+  words <- vapply(split(quoted, factor(table$term, concepts$term)), function(each) {
+    fitting <- max(1, sum(cumsum(nchar(each, "width") + 2) <= room - 3))
+    cut_text(toString(c(each[seq_len(fitting)], if (fitting < length(each)) "...")), room)
+  }, "")
+  shown <- data.frame(term = concepts$term, name = cut_text(concepts$name, 22), flag = flag, triggers = words)
   print_top(shown[order(!nzchar(flag)), ])
   if (length(x$flagged) > 0) {
     print_text(
@@ -178,8 +179,4 @@ print.cui_triggers <- function(x, ...) {
     print_text("Triggers in fewer than ", x$min_docs, " documents are hidden.")
   }
   invisible(x)
-}
-
-cut_text <- function(text, width) {
-  as.character(cli::ansi_strtrim(unname(text), max(width, 10), ellipsis = "..."))
 }

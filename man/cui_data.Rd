@@ -83,8 +83,8 @@ count once. Rows that conflict, and missing values in the columns you name, are 
 label are left out, with a message.
 
 In a file, a covariate whose values are all numbers is numeric, and any other is a factor. To treat numeric codes as
-categories, or to choose the reference level, pass a data frame with a factor. Categories that are not already a factor
-are pooled if they differ only in case.
+categories, or to choose the reference level, pass a data frame with a factor. Categories that are not already a
+factor are pooled if they differ only in case.
 }
 
 \examples{

@@ -30,7 +30,7 @@ test_that("a table gives the same labels however it was saved", {
     trailing_separator = c(clean_lines[1], paste0(clean_lines[-1], ",")),
     joined_files = clean_lines[c(1, 2, 1, 3, 4)],
     free_text = paste0(clean_lines, c(",note", ",\"a, \"\"b\"\"\nc\"", ",5\" tall", "")),
-    from_r = c('"","hadm_id","attempt","age"', '"1","007",TRUE,45.5', '"2",1e+05,FALSE,30', '"3",123456789012,FALSE,61'),
+    from_r = c('"","hadm_id","attempt","age"', '"1","007",T,45.5', '"2",1e+05,F,30', '"3",123456789012,F,61'),
     from_pandas = c(clean_lines[1], "007,1.0,45.5", "100000.0,0.0,30.0", "123456789012.0,0.0,61.0"),
     words = c(clean_lines[1], "007,Case,45.5", "100000,CONTROL,30", "123456789012,control,61")
   )
@@ -71,7 +71,7 @@ test_that("broken files are refused with the cause", {
   expect_says(labels_from_lines(clean_lines[1]), "no rows")
   expect_says(labels_from_lines(clean_lines[-1]), 'named "hadm_id"; it has 0. . Its columns are "007"')
   expect_says(labels_from_lines(paste0(clean_lines, ",attempt")), 'named "attempt"; it has 2')
-  expect_says(labels_from_lines(sub("45.5", "45,5", clean_lines)), '1 row has more cells.*line 2')
+  expect_says(labels_from_lines(sub("45.5", "45,5", clean_lines)), "1 row has more cells.*line 2")
   expect_says(labels_from_lines(sub(",0,", ",#N/A,", clean_lines)), "attempt is missing for 2 rows")
   expect_says(labels_from_lines(c(clean_lines, "Total,,136.5")), 'missing for 1 row of `labels`: "Total"')
 })
@@ -82,6 +82,7 @@ test_that("a bad row deep in a long file never loses the rows after it", {
   read <- function(bad) cui_data(mentions, withr::local_tempfile(lines = replace(lines, 1501, bad)), outcome = "y")
   expect_says(read("1500,1,x,y"), "more cells than the header.s 3, first on line 1501")
   expect_identical(nrow(read("1500,1")), 3000L)
+  expect_identical(nrow(read("1500,1,x,,")), 3000L)
   expect_says(read("1500,1,\"x"), "Line 1501 has a quote that does not close")
   lines[c(10, 1600)] <- c("9,0,\"two\nlines\"", "1599,0,\"a, b\"")
   expect_says(read("1500,1,\"x"), "Line 1502 has a quote that does not close")
@@ -101,4 +102,21 @@ test_that("spellings of one category are pooled", {
   expect_message(ages <- with_ages(c("OLD.", "old", "old")), 'read "OLD." as "old"')
   expect_identical(ages, factor(rep("old", 3)))
   expect_identical(nlevels(with_ages(c("A+", "A-", "A"))), 3L)
+})
+
+test_that("any text survives a round trip through write.table()", {
+  withr::local_seed(1)
+  path <- withr::local_tempfile()
+  for (separator in rep(c(",", ";", "\t", "|"), 5)) {
+    noise <- function(...) replicate(20, paste(sample(c("\"", ",", ";", "\t", "|", " ", "\\", ...), 4), collapse = ""))
+    labels <- data.frame(note = noise("\n"), doc_id = paste0("<", noise(), 1:20), y = 0:1)
+    utils::write.table(labels, path, sep = separator, row.names = FALSE, qmethod = "double")
+    mentions <- data.frame(doc_id = labels$doc_id, cui = "C1")
+    expect_identical(cui_data(mentions, path, outcome = "y"), cui_data(mentions, labels, outcome = "y"))
+  }
+})
+
+test_that("a file may be a bare list of ids", {
+  path <- withr::local_tempfile(lines = c("doc_id", "d", "", "c", "b", "a"))
+  expect_identical(rownames(cui_data(toy_mentions(), path)), c("d", "c", "b", "a"))
 })
