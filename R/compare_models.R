@@ -4,9 +4,9 @@
 #' each resample, which is far more sensitive than asking whether their separate intervals overlap.
 #'
 #' The ROC areas are compared by DeLong's test; where some groups have several rows, by Obuchowski's extension of it to
-#' clustered data. The other metrics have percentile intervals from a bootstrap of whole groups, and the p-value is twice
-#' the smaller share of resamples on either side of zero. P-values are not adjusted for the nine comparisons, so choose
-#' the metric beforehand. Each model keeps its own threshold.
+#' clustered data. The other metrics have percentile intervals from a bootstrap of whole groups, and the p-value is
+#' twice the smaller share of resamples on either side of zero. P-values are not adjusted for the nine comparisons, so
+#' choose the metric beforehand. Each model keeps its own threshold.
 #'
 #' @param a,b Two `cui_performance`s, from [evaluate()][evaluate.cui_model()] or [score_predictions()], of the same rows
 #'   in the same order. They hold no ids, so only the outcomes and groups can be checked. If only one has groups, those
@@ -61,7 +61,8 @@ shared_groups <- function(a, b, call = caller_env()) {
   groups <- unique(Filter(anyDuplicated, list(a$group, b$group)))
   if (!identical(a$y, b$y) || length(groups) > 1) {
     cli::cli_abort(c(
-      "{.arg a} and {.arg b} are not of the same rows: their {if (identical(a$y, b$y)) 'groups' else 'outcomes'} differ.",
+      "{.arg a} and {.arg b} are not of the same rows.",
+      x = if (identical(a$y, b$y)) "Their groups differ." else "Their outcomes differ.",
       i = "Evaluate both models on the same split."
     ), call = call)
   }

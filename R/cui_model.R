@@ -13,7 +13,8 @@
 #' [stats::update()] and [stats::step()] do not apply.
 #'
 #' @param x,object A `cui_model`.
-#' @param parm,scope Character or integer vector: the coefficients wanted; all by default. `scope` may also be a formula.
+#' @param parm,scope Character or integer vector: the coefficients wanted; all by default. `scope` may also be a
+#'   formula.
 #' @param level,conf.level Number between 0 and 1: the confidence level.
 #' @param conf.int Flag: add profile-likelihood limits?
 #' @param exponentiate Flag: give the estimates and limits as odds ratios?
@@ -31,7 +32,7 @@
 #' @name cui_model
 NULL
 
-# Tools for a glm read `$model` and `$qr`, each a dense copy of the data. Few users need them, so they are made on demand.
+# Tools for a glm read `$model` and `$qr`, each a dense copy of the data. Few need them, so they are made on demand.
 #' @export
 `$.cui_model` <- function(x, name) {
   switch(name,

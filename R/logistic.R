@@ -67,7 +67,8 @@ first_identical <- function(x) {
   fingerprint <- as.vector(sqrt(seq_len(nrow(x))) %*% x)
   first <- seq_len(ncol(x))
   for (j in which(duplicated(fingerprint))) {
-    first[j] <- Find(function(k) identical(dense_column(x, k), dense_column(x, j)), which(fingerprint == fingerprint[j]))
+    column <- dense_column(x, j)
+    first[j] <- Find(function(k) identical(dense_column(x, k), column), which(fingerprint == fingerprint[j]))
   }
   as.character(colnames(x))[first]
 }

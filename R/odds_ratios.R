@@ -7,8 +7,8 @@ odds_ratio_columns <- c(
 #'
 #' Adjusted odds ratios with profile-likelihood intervals. If the model was refitted on a split, they are estimated
 #' afresh on the held-out rows, which took no part in the selection, so the intervals and p-values mean what they say.
-#' `rows = "training"` gives the paper's, from the rows that chose the concepts: those odds ratios are too far from 1 and
-#' their intervals cover the truth too rarely.
+#' `rows = "training"` gives the paper's, from the rows that chose the concepts: those odds ratios are too far from 1
+#' and their intervals cover the truth too rarely.
 #'
 #' The fit is by maximum likelihood or, if the rows are separated, with Firth's penalty and penalised profile intervals.
 #' Held-out rows get the penalty also when they are few for the model (more than 8 terms, and under 5 rows of the rarer
@@ -45,7 +45,8 @@ odds_ratio_columns <- c(
 #' odds_ratios(model, threads = 2)
 #' odds_ratios(model, rows = "training", threads = 2)
 #' @export
-odds_ratios <- function(model, rows = NULL, level = 0.95, intercept = FALSE, firth = NULL, threads = default_threads()) {
+odds_ratios <- function(model, rows = NULL, level = 0.95, intercept = FALSE, firth = NULL,
+                        threads = default_threads()) {
   check_class(model, "cui_model", "refit")
   check_number(level, 0, 1, open = TRUE)
   check_flag(intercept)
@@ -129,7 +130,7 @@ estimate_terms <- function(model, sample, terms, rows, level, firth, job, call =
   table
 }
 
-# In simulations with strong effects, 95% maximum-likelihood intervals covered 87-92% past these bounds; Firth's, 95%.
+# In simulations with strong effects, 95% maximum-likelihood intervals covered 87-94% past these bounds; Firth's, 95%.
 is_crowded <- function(x, y) {
   terms <- sum(diff(x@p) > 0)
   terms > 8 && min(sum(y), sum(1 - y)) < 5 * terms

@@ -29,7 +29,7 @@ autoplot.cui_odds_ratios <- function(object, max_terms = 30, ...) {
   shared <- known & !is.na(table$note)
   caption <- paste0(
     describe_odds_ratios(object),
-    if (nrow(table) < nrow(object)) sprintf(" The %d of %d terms with the smallest p-values.", nrow(table), nrow(object)),
+    if (nrow(table) < nrow(object)) sprintf(" Shown: the %d smallest p-values of %d.", nrow(table), nrow(object)),
     if (any(shared)) " * Shares its effect with other terms."
   )
 

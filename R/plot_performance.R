@@ -3,8 +3,8 @@
 #' * `"pr"`: the precision-recall curve, in the steps whose area is the average precision. The dashed line is the
 #'   prevalence, which is the precision of guessing.
 #' * `"roc"`: the ROC curve. Tied scores make a sloping segment.
-#' * `"calibration"`: the share of events against the mean predicted probability, in bins of about equal size, with exact
-#'   binomial intervals that treat rows as independent. Tied scores share a bin.
+#' * `"calibration"`: the share of events against the mean predicted probability, in bins of about equal size, with
+#'   exact binomial intervals that treat rows as independent. Tied scores share a bin.
 #'
 #' On the two curves, a point marks the threshold.
 #'
@@ -111,7 +111,7 @@ calibration_bins <- function(performance, bins) {
 draw_pr <- function(curves, marks, prevalence) {
   ggplot2::ggplot(curves, ggplot2::aes(.data$recall, .data$precision, colour = .data$model)) +
     ggplot2::geom_hline(yintercept = prevalence, linetype = "dashed", colour = "grey50") +
-    ggplot2::annotate("text", 0, prevalence, label = "Prevalence", hjust = 0, vjust = -0.5, size = 3, colour = "grey40") +
+    ggplot2::annotate("text", 0, prevalence, label = "Prevalence", hjust = 0, vjust = -0.5, size = 3) +
     ggplot2::geom_step(ggplot2::aes(linetype = .data$model), direction = "vh", linewidth = 0.7) +
     threshold_marks(marks) +
     ggplot2::labs(x = "Recall (sensitivity)", y = "Precision (positive predictive value)")

@@ -8,8 +8,8 @@
 #' of them. A data frame from [stats::model.frame()] is used as it is.
 #'
 #' @param object A `cui_model`, from [refit()][refit.cui_selection()].
-#' @param newdata A split, whose test rows are used; a [cui_data()], with or without outcomes; a matrix; a data frame; or
-#'   `NULL` for the training rows.
+#' @param newdata A split, whose test rows are used; a [cui_data()], with or without outcomes; a matrix; a data frame;
+#'   or `NULL` for the training rows.
 #' @param type String: `"link"` for log odds, `"response"` for probabilities, or `"terms"` for each term's centred
 #'   contribution to the log odds.
 #' @param se.fit Flag: give standard errors too? They ignore the selection.
@@ -49,8 +49,9 @@ predict_terms <- function(model, columns, terms, call = caller_env()) {
   means <- Matrix::colMeans(fitted_columns(model))
   terms <- pick_terms(colnames(columns), terms %||% seq_len(ncol(columns)), arg = "terms", call = call)
   centred <- sweep(as.matrix(columns), 2, means)[, terms, drop = FALSE]
+  constant <- sum(c(1, means) * model$coefficients)
   list(
-    fit = structure(sweep(centred, 2, model$coefficients[terms], "*"), constant = sum(c(1, means) * model$coefficients)),
+    fit = structure(sweep(centred, 2, model$coefficients[terms], "*"), constant = constant),
     se.fit = sweep(abs(centred), 2, sqrt(diag(model$covariance))[terms], "*")
   )
 }
@@ -129,9 +130,10 @@ augment.cui_model <- function(x, data = NULL, newdata = data, type.predict = c("
   table$.probability <- if (type.predict == "link") stats::plogis(table$.fitted) else table$.fitted
   if (is.null(newdata)) {
     influence <- stats::influence(x, do.coef = FALSE)
-    table[c(".resid", ".std.resid", ".hat", ".cooksd")] <- lapply(
-      list(influence$dev.res, stats::rstandard(x, influence), influence$hat, stats::cooks.distance(x, influence)), unname
-    )
+    table$.resid <- unname(influence$dev.res)
+    table$.std.resid <- unname(stats::rstandard(x, influence))
+    table$.hat <- unname(influence$hat)
+    table$.cooksd <- unname(stats::cooks.distance(x, influence))
   }
   table
 }

@@ -43,11 +43,12 @@ metric_labels <- c(
 #' @param event The label of the event. Not needed for 0/1, `TRUE`/`FALSE`, yes/no or case/control.
 #' @param level Number between 0 and 1: the confidence level.
 #' @param resamples Whole number: how many bootstrap resamples; 0 for no intervals.
-#' @param seed Whole number that fixes the resamples and leaves R's random stream alone; `NULL` to draw from that stream.
+#' @param seed Whole number that fixes the resamples and leaves R's random stream alone; `NULL` to draw from that
+#'   stream.
 #' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
-#' @return A `cui_performance`. `$confusion` is a table with the observed class (0, 1) in rows and the predicted class in
-#'   columns. `tidy()` gives a data frame of `metric`, `estimate`, `conf.low` and `conf.high`; `glance()` gives one row
-#'   with the four counts and every estimate. `$y` and `$probability` hold the rows, without ids.
+#' @return A `cui_performance`. `$confusion` is a table with the observed class (0, 1) in rows and the predicted class
+#'   in columns. `tidy()` gives a data frame of `metric`, `estimate`, `conf.low` and `conf.high`; `glance()` gives one
+#'   row with the four counts and every estimate. `$y` and `$probability` hold the rows, without ids.
 #' @seealso [autoplot.cui_performance()], [compare_models()]
 #' @examples
 #' fit <- glm(am ~ wt, binomial, mtcars)

@@ -39,6 +39,10 @@ split_at <- function(data, train) {
   structure(list(train = data[train, ], test = data[-train, ]), class = "cui_split")
 }
 
+split_model <- function(x, y, train = 1:250) {
+  refit_by_hand(split_at(as_notes(x, y), train), terms = colnames(x))
+}
+
 # Calibrated probabilities with many ties, and a worse set with none.
 tied_scores <- function(n = 120, seed = 1) {
   withr::local_seed(seed)

@@ -5,7 +5,7 @@ frame <- data.frame(d$x, check.names = FALSE)
 reference <- glm(d$y ~ ., binomial, frame, control = glm.control(epsilon = 1e-14))
 
 expect_same_numbers <- function(object, expected) {
-  expect_equal(unname(unlist(c(object))), unname(unlist(c(expected))), tolerance = 1e-5)
+  testthat::expect_equal(unname(unlist(c(object))), unname(unlist(c(expected))), tolerance = 1e-5)
 }
 
 test_that("tools for a glm give glm()'s answers", {

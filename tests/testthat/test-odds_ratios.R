@@ -2,12 +2,8 @@ d <- logistic_example(n = 400)
 train <- 1:250
 test <- 251:400
 
-split_model <- function(x, y = d$y, rows = train) {
-  refit_by_hand(split_at(as_notes(x, y), rows), terms = colnames(x))
-}
-
 test_that("odds ratios are glm()'s on the held-out rows, or on the training rows if asked", {
-  model <- split_model(d$x)
+  model <- split_model(d$x, d$y)
   for (rows in list(NULL, "training")) {
     used <- if (is.null(rows)) test else train
     reference <- glm(d$y[used] ~ ., binomial, data.frame(d$x[used, ]))
@@ -37,13 +33,13 @@ test_that("a term that the held-out rows cannot estimate is NA, with the reason"
   other <- logistic_example(n = 400, seed = 2)$x
   x <- cbind(d$x, absent = other[, 1], always = other[, 2], twin = other[, 3])
   x[test, c("absent", "always", "twin")] <- cbind(0, 1, x[test, "C5"])
-  table <- odds_ratios(split_model(x))
+  table <- odds_ratios(split_model(x, d$y))
   expect_identical(is.na(table$odds_ratio), rep(c(FALSE, TRUE), each = 4))
   expect_identical(table$note[5:8], c(
     "The held-out rows cannot tell it from Concept twin (twin).", "Absent from the held-out rows.",
     "The same in all the held-out rows.", "The held-out rows cannot tell it from Concept C5 (C5)."
   ))
-  expect_equal(table$odds_ratio[1:4], odds_ratios(split_model(d$x))$odds_ratio[1:4])
+  expect_equal(table$odds_ratio[1:4], odds_ratios(split_model(d$x, d$y))$odds_ratio[1:4])
   expect_output(print(table), "Absent from the held-out rows.*2 more")
 })
 
@@ -60,13 +56,13 @@ test_that("too few held-out rows, or one class, give NA and not an error", {
 
 test_that("identical columns are all listed, and share an estimate until held-out rows tell them apart", {
   x <- cbind(d$x, copy = d$x[, "C1"])
-  table <- odds_ratios(split_model(x))
-  expect_identical(table$odds_ratio, odds_ratios(split_model(d$x))$odds_ratio[c(1:5, 1)])
+  table <- odds_ratios(split_model(x, d$y))
+  expect_identical(table$odds_ratio, odds_ratios(split_model(d$x, d$y))$odds_ratio[c(1:5, 1)])
   expect_identical(table$note[c(1, 6)], paste0("One term with the identical Concept ", c("copy (copy).", "C1 (C1).")))
 
   x[test, "copy"] <- rev(x[test, "copy"])
   expected <- exp(coef(glm(d$y[test] ~ x[test, ], binomial)))[-1]
-  expect_equal(odds_ratios(split_model(x))$odds_ratio, unname(expected), tolerance = 1e-6)
+  expect_equal(odds_ratios(split_model(x, d$y))$odds_ratio, unname(expected), tolerance = 1e-6)
 })
 
 test_that("a column left out of the training fit is NA, and the terms that absorb it say so", {
@@ -89,7 +85,7 @@ test_that("held-out intervals cover the truth after selection, for rare concepts
   covered <- lapply(1:50, function(seed) {
     example <- logistic_example(n = 500, p = 60, density = c(0.3, 0.1, 0.01, 0.02), effects = effects, seed = seed)
     strongest <- order(-abs(suppressWarnings(cor(example$x[train, ], example$y[train]))))[1:8]
-    chosen <- sort(union(1:8, strongest))
+    chosen <- intersect(which(colSums(example$x[train, ]) > 0), c(1:8, strongest))
     table <- odds_ratios(split_model(example$x[, chosen], example$y))
     table$conf.low < exp(effects[chosen]) & exp(effects[chosen]) < table$conf.high
   })
@@ -97,7 +93,7 @@ test_that("held-out intervals cover the truth after selection, for rare concepts
 })
 
 test_that("the table behaves as a data frame", {
-  table <- odds_ratios(split_model(d$x))
+  table <- odds_ratios(split_model(d$x, d$y))
   expect_identical(class(tidy(table)), "data.frame")
   expect_identical(class(table[c("term", "p.value")]), "data.frame")
   expect_identical(table[, "term"], colnames(d$x))
@@ -107,11 +103,11 @@ test_that("the table behaves as a data frame", {
 })
 
 test_that("the forest plot draws each interval under its concept's name", {
-  table <- odds_ratios(split_model(d$x))
+  table <- odds_ratios(split_model(d$x, d$y))
   figure <- autoplot(table)
   sorted <- table[order(table$odds_ratio), ]
   expect_equal(10^ggplot2::layer_data(figure, 2)$xend, sorted$conf.high)
   expect_identical(ggplot2::layer_scales(figure)$y$get_labels(), concept_label(sorted$term, sorted$name))
   expect_setequal(autoplot(table, max_terms = 2)$data$term, c("C1", "C2"))
-  expect_setequal(autoplot(split_model(d$x), rows = "training")$data$rows, "training")
+  expect_setequal(autoplot(split_model(d$x, d$y), rows = "training")$data$rows, "training")
 })
