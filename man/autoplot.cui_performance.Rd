@@ -27,8 +27,8 @@ A ggplot, whose \verb{$data} holds the points.
 \item \code{"pr"}: the precision-recall curve, in the steps whose area is the average precision. The dashed line is the
 prevalence, which is the precision of guessing.
 \item \code{"roc"}: the ROC curve. Tied scores make a sloping segment.
-\item \code{"calibration"}: the share of events against the mean predicted probability, in bins of about equal size, with exact
-binomial intervals that treat rows as independent. Tied scores share a bin.
+\item \code{"calibration"}: the share of events against the mean predicted probability, in bins of about equal size, with
+exact binomial intervals that treat rows as independent. Tied scores share a bin.
 }
 }
 \details{

@@ -25,7 +25,8 @@ are used.}
 
 \item{resamples}{Whole number: how many bootstrap resamples; 0 for no intervals.}
 
-\item{seed}{Whole number that fixes the resamples and leaves R's random stream alone; \code{NULL} to draw from that stream.}
+\item{seed}{Whole number that fixes the resamples and leaves R's random stream alone; \code{NULL} to draw from that
+stream.}
 
 \item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.}
 }
@@ -40,9 +41,9 @@ each resample, which is far more sensitive than asking whether their separate in
 }
 \details{
 The ROC areas are compared by DeLong's test; where some groups have several rows, by Obuchowski's extension of it to
-clustered data. The other metrics have percentile intervals from a bootstrap of whole groups, and the p-value is twice
-the smaller share of resamples on either side of zero. P-values are not adjusted for the nine comparisons, so choose
-the metric beforehand. Each model keeps its own threshold.
+clustered data. The other metrics have percentile intervals from a bootstrap of whole groups, and the p-value is
+twice the smaller share of resamples on either side of zero. P-values are not adjusted for the nine comparisons, so
+choose the metric beforehand. Each model keeps its own threshold.
 }
 \examples{
 weight <- score_predictions(mtcars$am, fitted(glm(am ~ wt, binomial, mtcars)), resamples = 0)

@@ -30,7 +30,8 @@
 \method{glance}{cui_model}(x, ...)
 }
 \arguments{
-\item{parm, scope}{Character or integer vector: the coefficients wanted; all by default. \code{scope} may also be a formula.}
+\item{parm, scope}{Character or integer vector: the coefficients wanted; all by default. \code{scope} may also be a
+formula.}
 
 \item{level, conf.level}{Number between 0 and 1: the confidence level.}
 

@@ -47,14 +47,15 @@ are used; a \code{\link[=cui_data]{cui_data()}}, whose groups are resampled whol
 
 \item{resamples}{Whole number: how many bootstrap resamples; 0 for no intervals.}
 
-\item{seed}{Whole number that fixes the resamples and leaves R's random stream alone; \code{NULL} to draw from that stream.}
+\item{seed}{Whole number that fixes the resamples and leaves R's random stream alone; \code{NULL} to draw from that
+stream.}
 
 \item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.}
 }
 \value{
-A \code{cui_performance}. \verb{$confusion} is a table with the observed class (0, 1) in rows and the predicted class in
-columns. \code{tidy()} gives a data frame of \code{metric}, \code{estimate}, \code{conf.low} and \code{conf.high}; \code{glance()} gives one row
-with the four counts and every estimate. \verb{$y} and \verb{$probability} hold the rows, without ids.
+A \code{cui_performance}. \verb{$confusion} is a table with the observed class (0, 1) in rows and the predicted class
+in columns. \code{tidy()} gives a data frame of \code{metric}, \code{estimate}, \code{conf.low} and \code{conf.high}; \code{glance()} gives one
+row with the four counts and every estimate. \verb{$y} and \verb{$probability} hold the rows, without ids.
 }
 \description{
 \code{evaluate(model, x, y, threshold = 0.5)} predicts the rows of \code{x} and gives the confusion matrix and metrics, with

@@ -41,8 +41,8 @@ covariate);
 \description{
 Adjusted odds ratios with profile-likelihood intervals. If the model was refitted on a split, they are estimated
 afresh on the held-out rows, which took no part in the selection, so the intervals and p-values mean what they say.
-\code{rows = "training"} gives the paper's, from the rows that chose the concepts: those odds ratios are too far from 1 and
-their intervals cover the truth too rarely.
+\code{rows = "training"} gives the paper's, from the rows that chose the concepts: those odds ratios are too far from 1
+and their intervals cover the truth too rarely.
 }
 \details{
 The fit is by maximum likelihood or, if the rows are separated, with Firth's penalty and penalised profile intervals.

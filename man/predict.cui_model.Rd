@@ -16,8 +16,8 @@
 \arguments{
 \item{object}{A \code{cui_model}, from \link[=refit.cui_selection]{refit()}.}
 
-\item{newdata}{A split, whose test rows are used; a \code{\link[=cui_data]{cui_data()}}, with or without outcomes; a matrix; a data frame; or
-\code{NULL} for the training rows.}
+\item{newdata}{A split, whose test rows are used; a \code{\link[=cui_data]{cui_data()}}, with or without outcomes; a matrix; a data frame;
+or \code{NULL} for the training rows.}
 
 \item{type}{String: \code{"link"} for log odds, \code{"response"} for probabilities, or \code{"terms"} for each term's centred
 contribution to the log odds.}

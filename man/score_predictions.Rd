@@ -35,14 +35,15 @@ warning, and have no Brier score or calibration slope.}
 
 \item{resamples}{Whole number: how many bootstrap resamples; 0 for no intervals.}
 
-\item{seed}{Whole number that fixes the resamples and leaves R's random stream alone; \code{NULL} to draw from that stream.}
+\item{seed}{Whole number that fixes the resamples and leaves R's random stream alone; \code{NULL} to draw from that
+stream.}
 
 \item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.}
 }
 \value{
-A \code{cui_performance}. \verb{$confusion} is a table with the observed class (0, 1) in rows and the predicted class in
-columns. \code{tidy()} gives a data frame of \code{metric}, \code{estimate}, \code{conf.low} and \code{conf.high}; \code{glance()} gives one row
-with the four counts and every estimate. \verb{$y} and \verb{$probability} hold the rows, without ids.
+A \code{cui_performance}. \verb{$confusion} is a table with the observed class (0, 1) in rows and the predicted class
+in columns. \code{tidy()} gives a data frame of \code{metric}, \code{estimate}, \code{conf.low} and \code{conf.high}; \code{glance()} gives one
+row with the four counts and every estimate. \verb{$y} and \verb{$probability} hold the rows, without ids.
 }
 \description{
 Gives the confusion matrix and the metrics below, with intervals. Use it to set another method's predictions beside
