@@ -1,0 +1,65 @@
+# The parts of a report. htmltools escapes every string, and pandoc reads the result as HTML, never as Markdown, so a
+# name or a trigger stays text in both formats.
+
+report_style <- "
+body { font: 16px/1.5 system-ui, sans-serif; color: #222; max-width: 60rem; margin: 2rem auto; padding: 0 1rem; }
+h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc; }
+table { width: 100%; margin: 1.5rem 0 0.5rem; border-collapse: collapse; border-bottom: 1px solid #222; }
+table, small { font-size: 0.875rem; font-variant-numeric: tabular-nums; }
+caption, figcaption { font-weight: 600; text-align: left; padding-bottom: 0.3rem; }
+th, td { padding: 0.25rem 0.5rem; text-align: left; vertical-align: top; overflow-wrap: break-word; }
+th { border: solid #222; border-width: 1px 0; }
+tbody tr:nth-child(even) { background: #f5f5f5; }
+figure { margin: 1.5rem 0; break-inside: avoid; }
+img { width: 46rem; max-width: 100%; }
+"
+
+#' @param heading Flag: show the title in the body? Pandoc takes Word's from the head.
+#' @return A string.
+#' @noRd
+report_page <- function(title, body, heading) {
+  tags <- htmltools::tags
+  head <- list(
+    tags$meta(charset = "utf-8"), tags$meta(name = "viewport", content = "width=device-width, initial-scale=1"),
+    tags$meta(`http-equiv` = "Content-Security-Policy", content = "default-src data:; style-src 'unsafe-inline'"),
+    tags$title(title), tags$style(htmltools::HTML(report_style))
+  )
+  notice <- tags$p(tags$small("Research output, not for decisions about a patient's care."))
+  page <- tags$html(lang = "en", tags$head(head), tags$body(if (heading) tags$h1(title), notice, body))
+  paste0("<!DOCTYPE html>\n", htmltools::doRenderTags(page))
+}
+
+report_section <- function(title, ..., level = 2) {
+  list(htmltools::tag(paste0("h", level), list(title)), ...)
+}
+
+#' @param table A data frame.
+#' @param caption String.
+#' @param notes Character vector of paragraphs to go beneath.
+#' @noRd
+report_table <- function(table, caption, notes = NULL) {
+  tags <- htmltools::tags
+  cells <- lapply(unname(table), function(column) gsub("[[:cntrl:]]", " ", ifelse(is.na(column), "", column)))
+  # Word needs to be told the widths. Long text wraps, and no column is narrower than its longest word.
+  widths <- unlist(Map(function(column, name) {
+    max(min(max(nchar(c(column, ""))), 24), nchar(strsplit(name, " ")[[1]])) + 3
+  }, cells, names(table)))
+  list(
+    tags$table(
+      tags$caption(caption),
+      tags$colgroup(lapply(100 * widths / sum(widths), function(share) tags$col(style = sprintf("width: %.0f%%", share)))),
+      tags$thead(tags$tr(lapply(names(table), tags$th))),
+      tags$tbody(lapply(seq_len(nrow(table)), function(i) tags$tr(lapply(cells, function(column) tags$td(column[i])))))
+    ),
+    lapply(notes, function(note) tags$p(tags$small(note)))
+  )
+}
+
+#' @param height Number: inches.
+#' @noRd
+report_figure <- function(plot, caption, height) {
+  file <- withr::local_tempfile(fileext = ".png")
+  ggplot2::ggsave(file, plot, width = 7, height = height, dpi = 200, bg = "white")
+  tags <- htmltools::tags
+  tags$figure(tags$img(src = knitr::image_uri(file), alt = caption), tags$figcaption(caption))
+}

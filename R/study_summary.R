@@ -1,0 +1,139 @@
+#' Summarise, tabulate and plot a study
+#'
+#' These lead with the odds ratios from the held-out rows, whose intervals are valid. The paper's, from the training
+#' rows, are in `paper_table(study, 3)`.
+#'
+#' @param object,x A [cui_study()].
+#' @param type String. For `tidy()`, `"odds_ratios"` or `"performance"`. For `autoplot()`, `"pr"` (the paper's Figure 5),
+#'   `"roc"` (its Figure 6) or `"calibration"`.
+#' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
+#' @param ... Must be empty.
+#' @return `summary()` gives a list of the study's `odds_ratios` and `performances`, and `comparisons`: the result of
+#'   [compare_models()] for the first model against each other one. `tidy()` gives the data frame of [odds_ratios()] or
+#'   of the test metrics, with a column for the `model`. `autoplot()` gives a ggplot with a curve for each model.
+#' @examples
+#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' study <- cui_study(data, repeats = 5, seed = 1, threads = 2)
+#' summary(study, threads = 2)
+#' tidy(study, "performance")
+#' autoplot(study, "roc")
+#' @method summary cui_study
+#' @export
+summary.cui_study <- function(object, ..., threads = default_threads()) {
+  rlang::check_dots_empty()
+  performances <- object$performances
+  comparisons <- lapply(rlang::set_names(names(performances)[-1]), function(name) {
+    pair <- c(names(performances)[1], name)
+    compare_models(performances[[1]], performances[[name]], pair, seed = object$settings$seed, threads = threads)
+  })
+  fields <- list(odds_ratios = object$odds_ratios, performances = performances, comparisons = comparisons)
+  new_result(fields, "summary.cui_study")
+}
+
+#' @rdname summary.cui_study
+#' @export
+tidy.cui_study <- function(x, type = c("odds_ratios", "performance"), ...) {
+  rlang::check_dots_empty()
+  tables <- lapply(if (rlang::arg_match(type) == "odds_ratios") x$odds_ratios else x$performances, tidy)
+  data.frame(model = rep(names(tables), vapply(tables, nrow, 1L)), do.call(rbind, unname(tables)), row.names = NULL)
+}
+
+#' @export
+tidy.summary.cui_study <- tidy.cui_study
+
+#' @rdname summary.cui_study
+#' @export
+autoplot.cui_study <- function(object, type = c("pr", "roc", "calibration"), ...) {
+  rlang::check_dots_empty()
+  plot_performances(object$performances, rlang::arg_match(type))
+}
+
+#' @method print cui_study
+#' @export
+print.cui_study <- function(x, ...) {
+  print_text(
+    "Study of ", x$settings$outcome, " in ", format_count(x$cohort$rows[3]), " rows: ", format_count(x$cohort$rows[1]),
+    " for training and ", format_count(x$cohort$rows[2]), " held out (seed ", sprintf("%d", x$settings$seed), ")."
+  )
+  print_held_out(x$odds_ratios, rows = 10)
+  cat("\n")
+  overview <- rbind(selection_counts(x), metric_table(x$performances, c("auc_roc", "auc_pr")))
+  print_top(overview)
+  print_text("See summary(), paper_table(), autoplot() and write_report().")
+  invisible(x)
+}
+
+#' @method print summary.cui_study
+#' @export
+print.summary.cui_study <- function(x, ...) {
+  print_held_out(x$odds_ratios, rows = 20)
+  cat("\nPerformance on the held-out rows:\n")
+  print_top(metric_table(x$performances))
+  for (comparison in x$comparisons) {
+    area <- tidy(comparison)[tidy(comparison)$metric == "auc_roc", ]
+    print_text(
+      "ROC area, ", paste(names(comparison$performances), collapse = " minus "), ": ",
+      format_interval(area$estimate, area$conf.low, area$conf.high), "; p-value ", format_p_value(area$p.value), "."
+    )
+  }
+  invisible(x)
+}
+
+print_held_out <- function(odds_ratios, rows) {
+  terms <- union_of_terms(odds_ratios)
+  if (nrow(terms) == 0) {
+    return(print_text("No concepts were selected."))
+  }
+  print_text("Odds ratios with 95% intervals, from the held-out rows:")
+  columns <- lapply(odds_ratios, function(table) {
+    shown <- format_odds_ratios(table)[match(terms$term, table$term)]
+    replace(shown, is.na(shown), "")
+  })
+  room <- min(getOption("width"), 100) - sum(vapply(columns, function(column) max(nchar(column)) + 1, 0))
+  labels <- concept_label(terms$term, terms$name, max(room - max(nchar(terms$term)) - 6, 12))
+  strongest <- order(do.call(pmin, c(
+    unname(lapply(odds_ratios, function(table) table$p.value[match(terms$term, table$term)])),
+    na.rm = TRUE
+  )))
+  print_top(list2DF(c(list(Concept = labels), columns))[strongest, ], rows)
+}
+
+format_odds_ratios <- function(table) {
+  shown <- format_interval(table$odds_ratio, table$conf.low, table$conf.high, format_ratio)
+  replace(shown, is.na(table$odds_ratio), "not estimable")
+}
+
+#' Every term of several tables of odds ratios, once, in order of CUI
+#' @noRd
+union_of_terms <- function(tables) {
+  terms <- do.call(rbind, lapply(unname(tables), `[`, c("term", "name", "semtypes", "cases", "controls")))
+  terms <- terms[!duplicated(terms$term), ]
+  terms[order(terms$term, method = "radix"), ]
+}
+
+#' Metrics with their intervals, as text: a row for each metric and a column for each model
+#' @noRd
+metric_table <- function(performances, metrics = names(metric_labels)) {
+  columns <- lapply(performances, function(performance) {
+    rows <- tidy(performance)[match(metrics, tidy(performance)$metric), ]
+    format_interval(rows$estimate, rows$conf.low, rows$conf.high)
+  })
+  list2DF(c(list(Measure = unname(metric_labels[metrics])), columns))
+}
+
+selection_counts <- function(study) {
+  columns <- Map(
+    function(selection, candidates) format_count(c(candidates, count_selected(selection))),
+    study$selections, study$candidates
+  )
+  list2DF(c(list(Measure = c("Candidate concepts", "Selected concepts")), columns))
+}
+
+selected_concepts <- function(selection) {
+  terms <- selection$features$terms
+  intersect(as.character(selection$selected), terms$term[!terms$covariate])
+}
+
+count_selected <- function(selection) {
+  length(selected_concepts(selection))
+}

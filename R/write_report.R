@@ -1,0 +1,176 @@
+# A trigger that few documents have could point to a patient.
+report_min_docs <- 5
+
+#' Write a study's report, as HTML or Word
+#'
+#' One file to send to a co-author: the cohort's counts, held-out odds ratios, test performance with the comparison
+#' between models, the figures, the paper's Tables 2 to 4, and a methods section written from the settings that the study
+#' ran with. Nothing is fetched when it is written or read.
+#'
+#' The report holds no ids. The only words from the notes are triggers, and only those that at least 5 documents have.
+#' Small counts of cases and controls are shown as they are, so check them against your data use agreement.
+#'
+#' It needs the packages htmltools and knitr. Word also needs rmarkdown and the program pandoc, which RStudio includes.
+#'
+#' @param study A [cui_study()].
+#' @param file String: the path to write, ending in `.html` or `.docx`. An existing file is replaced.
+#' @param mentions The mentions that the study's data was made from, to add the audit of [triggers()]; or `NULL`.
+#' @param title String.
+#' @param cohort The result of [mimic_cohort()], to add how many admissions each criterion removed; or `NULL`.
+#' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
+#' @return `file`, invisibly.
+#' @examplesIf rlang::is_installed(c("htmltools", "knitr"))
+#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' study <- cui_study(data, list(Full = paper_semtypes()), repeats = 5, seed = 1, threads = 2)
+#' write_report(study, tempfile(fileext = ".html"), simulated_mentions, title = "A simulated cohort", threads = 2)
+#' @export
+write_report <- function(study, file, mentions = NULL, title = "Concept selection study", cohort = NULL,
+                         threads = default_threads()) {
+  check_class(study, "cui_study", "cui_study")
+  check_string(file)
+  check_string(title)
+  if (!is.null(cohort)) {
+    check_class(cohort, "mimic_cohort", "mimic_cohort")
+  }
+  word <- report_is_word(file)
+  body <- list(
+    overview_section(study, cohort), odds_ratio_section(study), performance_section(study, threads),
+    if (!is.null(mentions)) trigger_section(study, mentions),
+    paper_section(study), report_section("Methods", lapply(methods_text(study), htmltools::p))
+  )
+  # Written elsewhere first, so that a failure leaves an earlier report as it was.
+  written <- withr::local_tempfile(fileext = ".html")
+  writeLines(enc2utf8(report_page(title, body, heading = !word)), written, useBytes = TRUE)
+  if (word) {
+    page <- written
+    written <- withr::local_tempfile(fileext = ".docx")
+    rmarkdown::pandoc_convert(page, from = "html", to = "docx", output = written)
+  }
+  if (!file.copy(written, file, overwrite = TRUE)) {
+    cli::cli_abort(c("Cannot write {.file {file}}.", i = "Close it if it is open, and check the folder's permissions."))
+  }
+  invisible(file)
+}
+
+report_is_word <- function(file, call = caller_env()) {
+  extension <- tolower(tools::file_ext(file))
+  if (!extension %in% c("html", "htm", "docx") || dir.exists(file)) {
+    cli::cli_abort("{.arg file} must name an {.file .html} or a {.file .docx} file; it is {.file {file}}.", call = call)
+  }
+  if (!dir.exists(dirname(file))) {
+    cli::cli_abort("The folder {.file {dirname(file)}} does not exist.", call = call)
+  }
+  word <- extension == "docx"
+  rlang::check_installed(c("htmltools", "knitr", if (word) "rmarkdown"), "to write the report.", call = call)
+  if (word && !rmarkdown::pandoc_available("2.0")) {
+    cli::cli_abort(c("A Word report needs pandoc 2 or later.", i = "Install it, or write {.file .html}."), call = call)
+  }
+  word
+}
+
+overview_section <- function(study, cohort) {
+  counts <- study$cohort
+  shown <- data.frame(
+    Part = counts$part, Rows = format_count(counts$rows),
+    "Cases (%)" = sprintf("%s (%.1f)", format_count(counts$cases), 100 * counts$cases / counts$rows),
+    Controls = format_count(counts$rows - counts$cases), check.names = FALSE
+  )
+  shown$Groups <- if (!is.null(counts$groups)) format_count(counts$groups)
+  attrition <- if (!is.null(cohort)) {
+    steps <- tidy(cohort)
+    data.frame(Criterion = steps$criterion, Removed = format_count(steps$removed), Left = format_count(steps$remaining))
+  }
+  report_section(
+    "Cohort",
+    if (!is.null(attrition)) report_table(attrition, "Admissions after each criterion"),
+    report_table(shown, sprintf("Outcome: %s (a case is \"%s\")", study$settings$outcome, study$settings$event)),
+    report_table(selection_counts(study), "Concepts in each model")
+  )
+}
+
+odds_ratio_section <- function(study) {
+  one_model <- function(table, name) {
+    if (nrow(table) == 0) {
+      return(report_section(name, htmltools::p("No concepts were selected."), level = 3))
+    }
+    label <- concept_label(table$term, table$name, Inf)
+    shown <- data.frame(
+      Concept = label, "Odds ratio (95% CI)" = format_odds_ratios(table), p = format_p_value(table$p.value),
+      Cases = table$cases, Controls = table$controls, check.names = FALSE
+    )
+    notes <- sprintf("%s: %s", label, table$note)[!is.na(table$note)]
+    report_section(
+      name,
+      report_table(shown, describe_odds_ratios(table), c("Cases, Controls: how many have the concept.", notes)),
+      report_figure(autoplot(table), paste("Held-out odds ratios,", name), height = 1.4 + 0.22 * min(nrow(table), 30)),
+      level = 3
+    )
+  }
+  report_section(
+    "Odds ratios from the held-out rows",
+    htmltools::p("The test rows took no part in choosing the concepts, so these are the intervals to report."),
+    unname(Map(one_model, study$odds_ratios, names(study$odds_ratios)))
+  )
+}
+
+performance_section <- function(study, threads) {
+  comparisons <- lapply(unname(summary(study, threads = threads)$comparisons), function(comparison) {
+    table <- tidy(comparison)
+    shown <- data.frame(
+      Measure = metric_labels[table$metric],
+      "Difference (95% CI)" = format_interval(table$estimate, table$conf.low, table$conf.high),
+      p = format_p_value(table$p.value), Method = table$method, check.names = FALSE
+    )
+    caption <- paste0(paste(names(comparison$performances), collapse = " minus "), ", on the same rows")
+    report_table(shown, caption, "P-values are not adjusted for the number of measures.")
+  })
+  figures <- c(
+    pr = "Precision-recall curves (the paper's Figure 5)", roc = "ROC curves (the paper's Figure 6)",
+    calibration = "Calibration"
+  )
+  report_section(
+    "Performance on the test rows",
+    report_table(metric_table(study$performances), "The refitted models, with 95% intervals"),
+    comparisons,
+    report_table(metric_table(study$penalised), "The penalised models that made the selections, with 95% intervals"),
+    lapply(names(figures), function(type) report_figure(autoplot(study, type), figures[[type]], height = 4.3))
+  )
+}
+
+trigger_section <- function(study, mentions, most = 8) {
+  # One pass over the mentions serves every model.
+  pooled <- study$selections[[1]]
+  pooled$selected <- sort(unique(unlist(lapply(study$selections, selected_concepts))), method = "radix")
+  pooled$features$terms <- do.call(rbind, lapply(study$selections, function(selection) selection$features$terms))
+  if (length(pooled$selected) == 0) {
+    return(NULL)
+  }
+  audit <- tidy(triggers(pooled, mentions, min_docs = report_min_docs))
+  words <- vapply(split(audit, factor(audit$term, unique(audit$term))), function(rows) {
+    quoted <- sprintf("\"%s\" (%s)", rows$trigger, format_count(rows$documents))
+    more <- if (nrow(rows) > most) sprintf("and %d more", nrow(rows) - most)
+    if (anyNA(rows$trigger)) "none to show" else toString(c(utils::head(quoted, most), more))
+  }, "")
+  concepts <- audit[!duplicated(audit$term), ]
+  shown <- data.frame(
+    Concept = concept_label(concepts$term, concepts$name, Inf), Documents = format_count(concepts$concept_documents),
+    "Triggers (documents)" = words, Flag = concepts$flag, check.names = FALSE
+  )
+  report_section("The words behind each concept", report_table(shown, "Triggers of the selected concepts", paste(
+    "Triggers in fewer than", report_min_docs, "documents are hidden. A flag marks a concept found almost only through",
+    "a number or a short abbreviation, which may be a mapping error: check it before reading its odds ratio."
+  )))
+}
+
+paper_section <- function(study) {
+  tables <- lapply(2:4, function(number) {
+    table <- paper_table(study, number)
+    caption <- attr(table, "layout")$caption
+    report_table(format(table), caption[1], caption[2])
+  })
+  source <- paste(
+    "These follow Buckland RS, Hogan JW, Chen ES. Selection of Clinical Text Features for Classifying Suicide Attempts.",
+    "AMIA Annu Symp Proc 2020:273-282. The numbers are this study's."
+  )
+  report_section("Tables in the paper's layout", htmltools::p(source), tables)
+}

@@ -1,0 +1,100 @@
+skip_if_not_installed("htmltools")
+skip_if_not_installed("knitr")
+skip_if_not_installed("xml2")
+
+local_report <- function(study, ..., extension = ".html", envir = parent.frame()) {
+  write_report(study, withr::local_tempfile(fileext = extension, .local_envir = envir), ...)
+}
+
+page_text <- function(file) {
+  xml2::xml_text(xml2::read_html(file))
+}
+
+markup <- "<b>x</b> &amp; *y* $z$ `r 1` [a](b) {c} \\n | \"q\""
+mentions <- study_mentions()
+mentions[c("name", "trigger")] <- lapply(mentions[c("name", "trigger")], as.character)
+attempts <- which(mentions$cui == "C0038663" & !mentions$negated)
+attempts <- attempts[!duplicated(mentions$doc_id[attempts])]
+mentions$name[mentions$cui == "C0038663"] <- paste("name", markup)
+mentions$trigger[attempts[1:9]] <- rep(c("only four", paste("five", markup)), 4:5)
+study <- quick_study(study_data(mentions))
+
+test_that("an HTML report stands alone, keeps text as text, and hides ids and rare triggers", {
+  file <- local_report(study, mentions, title = markup)
+  page <- xml2::read_html(file)
+  text <- xml2::xml_text(page)
+  for (wanted in c(paste("name", markup), paste("five", markup), "Full minus Reduced", "Table 3", "with seed 1")) {
+    expect_match(text, wanted, fixed = TRUE)
+  }
+  expect_length(xml2::xml_find_all(page, "//b | //script | //link | //a"), 0)
+  expect_match(xml2::xml_text(xml2::xml_find_all(page, "//@src")), "^data:image/png;base64,")
+  expect_false(any(grepl("SECRET|only four", readLines(file))))
+})
+
+test_that("a Word report has the same text, tables and figures", {
+  skip_if_not_installed("rmarkdown")
+  skip_if_not(rmarkdown::pandoc_available("2.0"))
+  file <- local_report(study, mentions, extension = ".docx")
+  document <- xml2::read_xml(unz(file, "word/document.xml"))
+  expect_match(xml2::xml_text(document), paste("five", markup), fixed = TRUE)
+  expect_length(xml2::xml_find_all(document, "//w:tbl"), 11)
+  expect_length(grep("^word/media/", utils::unzip(file, list = TRUE)$Name), 5)
+})
+
+test_that("the methods tell the settings that were used", {
+  data <- study_data(covariates = "age", negation = "ignore")
+  changed <- quick_study(
+    data, list(Mine = "mobd"),
+    alpha = 0.8, nfolds = 5, threshold = 0.6, weighting = "count", standardize = FALSE, prop = 0.6, seed = 100000
+  )
+  text <- paste(methods_text(changed), collapse = " ")
+  for (wanted in c("alpha = 0.8", "5 folds", "3 times", "60% of the repeats", "number of mentions", "seed 100000",
+                   "180 for training", "covariates were age", "counted alike", "standardize = FALSE")) {
+    expect_match(text, wanted, fixed = TRUE)
+  }
+  expect_false(grepl("DeLong", text))
+  stable <- suppressMessages(cui_study(data, method = "stability", seed = 1))
+  expect_match(methods_text(stable)[2], "Stability selection used [0-9]+ complementary pairs")
+  expect_equal(paper_table(stable, 4)$mean_lambda_1se, c(NA_real_, NA_real_))
+})
+
+test_that("a study that selects nothing still prints and reports", {
+  data <- study_data()
+  data$y <- withr::with_seed(2, sample(data$y))
+  empty <- quick_study(data, list(Noise = "socb"))
+  expect_length(empty$selections$Noise$selected, 0)
+  expect_output(print(empty), "No concepts were selected")
+  expect_output(print(paper_table(empty, 3)), "Intercept")
+  expect_match(page_text(local_report(empty, mentions)), "No concepts were selected")
+})
+
+test_that("a path that cannot take a report is refused", {
+  expect_error(write_report(study, "report.pdf"), "docx")
+  expect_error(write_report(study, file.path(tempfile(), "report.html")), "does not exist")
+})
+
+test_that("MIMIC-shaped tables go through the stand-in MetaMap to a report", {
+  command <- local_stand_in()
+  withr::local_seed(1)
+  n <- 90
+  case <- rep(0:1, n / 2)
+  says <- function(word, chance) ifelse(runif(n) < chance, word, paste("no", word))
+  admissions <- data.frame(HADM_ID = 500000 + 1:n, SUBJECT_ID = 700000 + 1:n %% 80, HOSPITAL_EXPIRE_FLAG = 1:n <= 4)
+  diagnoses <- data.frame(HADM_ID = admissions$HADM_ID, ICD9_CODE = ifelse(case == 1, "E9500", "E8502"))
+  notes <- data.frame(ROW_ID = 1:(n + 1), HADM_ID = admissions$HADM_ID[c(1:n, n)], CATEGORY = "Discharge summary")
+  notes$TEXT <- c(
+    paste(says("attempt", 0.1 + 0.8 * case), says("fever", 0.5), says("hypertension", 0.4), sep = ".\n\n"), "cirrhosis"
+  )
+  cohort <- mimic_cohort(admissions, diagnoses, notes)
+  folder <- withr::local_tempdir()
+  run_metamap(cohort, folder, command)
+  found <- read_mmi(folder)
+  data <- cui_data(found, cohort, id = "note_id", outcome = "outcome", unit = "hadm_id", group = "subject_id")
+  expect_equal(dim(data), c(86, 4))
+  expect_equal(as.vector(cui_matrix(data)[, "C0038663"]), as.numeric(startsWith(notes$TEXT[5:n], "attempt")))
+
+  text <- page_text(local_report(quick_study(data), found, cohort = cohort))
+  expect_match(text, "Discharged alive\\s+4\\s+86")
+  expect_match(text, "Suicide attempt \\(C0038663\\)\\s+[0-9]+\\s+\"attempt\"")
+  expect_false(grepl("[57]000[0-9]{2}", text))
+})
