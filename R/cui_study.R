@@ -11,7 +11,8 @@
 #'   or `NULL` for every concept. The default is the paper's two models.
 #' @param ... Passed to [select_cuis()], such as `repeats` or `method`.
 #' @param prop Number between 0 and 1: the share of rows for training. Not used if `data` is a split.
-#' @param decision_threshold Number between 0 and 1: a test row with at least this probability is predicted to be a case.
+#' @param decision_threshold Number between 0 and 1: a test row with at least this probability is predicted to be a
+#'   case.
 #' @param seed Whole number. `NULL` draws one from R's random stream; the study records it either way.
 #' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
 #' @return A `cui_study`, which holds no ids and no text from the notes. These fields are lists, named as `sets` is:
@@ -95,11 +96,12 @@ is_cui_set <- function(set) {
 #' @return A logical vector: is each concept in the set?
 #' @noRd
 concepts_in_set <- function(concepts, set, name, call) {
-  kept <- if (is_cui_set(set)) concepts$cui %in% set | concepts$term %in% set else kept_concepts(concepts, set, NULL, call)
+  by_cui <- is_cui_set(set)
+  kept <- if (by_cui) concepts$cui %in% set | concepts$term %in% set else kept_concepts(concepts, set, NULL, call)
   if (!any(kept)) {
     cli::cli_abort("No concept in the data belongs to the set {.val {name}}.", call = call)
   }
-  unknown <- if (is_cui_set(set)) setdiff(set, c(concepts$cui, concepts$term))
+  unknown <- if (by_cui) setdiff(set, c(concepts$cui, concepts$term))
   if (length(unknown) > 0) {
     cli::cli_inform("Not in the data, from the set {.val {name}}: {some_of(unknown)}.")
   }

@@ -15,7 +15,8 @@ describe_candidates <- function(study) {
   settings <- study$settings
   selection <- study$selections[[1]]$settings
   negation <- c(
-    drop = "Mentions marked as negated were left out.", separate = "Negated mentions were counted as separate concepts.",
+    drop = "Mentions marked as negated were left out.",
+    separate = "Negated mentions were counted as separate concepts.",
     ignore = "Negated and affirmed mentions were counted alike."
   )
   weighting <- c(
@@ -60,13 +61,14 @@ describe_selecting <- function(study) {
   }
   further <- study$settings$further
   c(
-    sprintf("Concepts were selected on the training rows by elastic-net logistic regression (alpha = %s).", setting("alpha")),
+    "Concepts were selected on the training rows by elastic-net logistic regression",
+    sprintf("(alpha = %s).", setting("alpha")),
     if (first$method == "paper") describe_repeats(first$settings) else describe_stability(first$settings, setting),
     if (first$method == "paper") {
       sprintf("The mean lambda was %s.", each(function(selection) format(signif(mean(selection$lambda), 3))))
     },
     if (length(further) > 0) sprintf("Further options were: %s.", toString(paste(names(further), "=", further))),
-    sprintf("The number of concepts selected was %s.", each(function(selection) format_count(count_selected(selection))))
+    sprintf("The number of concepts selected was %s.", each(function(selection) format(count_selected(selection))))
   )
 }
 
@@ -99,8 +101,8 @@ describe_refitting <- function(study) {
   firth <- c(penalised(study$training_odds_ratios, "training"), penalised(study$odds_ratios, "test"))
   c(
     "A logistic regression on the selected terms was fitted to the training rows for prediction, and again to the test",
-    "rows for odds ratios that the selection does not bias. Intervals are 95% profile-likelihood intervals, and p-values",
-    "are from likelihood-ratio tests, with no adjustment for multiple testing. Fits were by maximum",
+    "rows for odds ratios that the selection does not bias. Intervals are 95% profile-likelihood intervals, and",
+    "p-values are from likelihood-ratio tests, with no adjustment for multiple testing. Fits were by maximum",
     if (length(firth) == 0) "likelihood." else
       sprintf("likelihood, but with Firth's penalty where the outcome was separated: %s.", toString(firth))
   )

@@ -73,6 +73,7 @@ table4_labels <- c(
 #' @noRd
 table_caption <- function(study, number) {
   rows <- format_count(study$cohort$rows)
+  threshold <- study$settings$decision_threshold
   firth <- names(Filter(function(model) model$firth, study$models))
   shared <- !all(is.na(unlist(lapply(study$training_odds_ratios, `[[`, "note"))))
   switch(number - 1,
@@ -88,7 +89,7 @@ table_caption <- function(study, number) {
     )),
     c(
       sprintf("Table 4. Performance on the %s test rows", rows[2]),
-      sprintf("A probability of %s or more predicts a case. AUC-PR is average precision.", study$settings$decision_threshold)
+      paste("A case is predicted at a probability of", threshold, "or more. AUC-PR is average precision.")
     )
   )
 }

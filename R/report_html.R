@@ -47,7 +47,7 @@ report_table <- function(table, caption, notes = NULL) {
   list(
     tags$table(
       tags$caption(caption),
-      tags$colgroup(lapply(100 * widths / sum(widths), function(share) tags$col(style = sprintf("width: %.0f%%", share)))),
+      tags$colgroup(lapply(sprintf("width: %.0f%%", 100 * widths / sum(widths)), function(x) tags$col(style = x))),
       tags$thead(tags$tr(lapply(names(table), tags$th))),
       tags$tbody(lapply(seq_len(nrow(table)), function(i) tags$tr(lapply(cells, function(column) tags$td(column[i])))))
     ),

@@ -3,10 +3,10 @@
 #' One split gives one selection, and another split often gives a different one. This repeats split, select, refit and
 #' evaluate, to show which concepts keep being selected and how much the test performance varies.
 #'
-#' Two indices measure the agreement between the selections, leaving covariates aside. Both are 1 when every split selects
-#' the same concepts. Nogueira's is corrected for chance, so random selections score about 0; it is `NA` if no concept, or
-#' every one, is always selected. Mean Jaccard is the size of the intersection over that of the union, averaged over pairs
-#' of splits; pairs of empty selections are left out.
+#' Two indices measure the agreement between the selections, leaving covariates aside. Both are 1 when every split
+#' selects the same concepts. Nogueira's is corrected for chance, so random selections score about 0; it is `NA` if no
+#' concept, or every one, is always selected. Mean Jaccard is the size of the intersection over that of the union,
+#' averaged over pairs of splits; pairs of empty selections are left out.
 #'
 #' The splits share their rows, so the spread of a metric shows how much it depends on the split. It is not a confidence
 #' interval. Concepts chosen for their frequency here have seen every row, so no rows are left to test them on.
@@ -16,17 +16,20 @@
 #'
 #' @param data A [cui_data()] with an outcome, already filtered to the candidate concepts.
 #' @param times Whole number, at least 2: how many splits.
-#' @param ... For `resample_pipeline()`, passed to [select_cuis()], such as `repeats` or `method`. Otherwise must be empty.
+#' @param ... For `resample_pipeline()`, passed to [select_cuis()], such as `repeats` or `method`. Otherwise must be
+#'   empty.
 #' @param seed Whole number that leaves R's random stream as it was; `NULL` to draw from that stream.
 #' @param prop Number between 0 and 1: the share of rows for training.
 #' @inheritParams cui_study
-#' @return A `cui_resamples`: `$frequency` (the share of splits that selected each concept), `$stability` (`nogueira` and
-#'   `jaccard`), `$selected` (a list of each split's concepts) and `$splits` (a data frame of each split's `seed`, number
-#'   of concepts `selected`, use of `firth`, and metrics). Give a split's seed to [split_data()] and [select_cuis()] to
-#'   run it again.
+#' @return A `cui_resamples`: `$frequency` (the share of splits that selected each concept), `$stability` (`nogueira`
+#'   and
+#'   `jaccard`), `$selected` (a list of each split's concepts) and `$splits` (a data frame of each split's `seed`,
+#'   number of concepts `selected`, use of `firth`, and metrics). Give a split's seed to [split_data()] and
+#'   [select_cuis()] to run it again.
 #'
 #'   `tidy()` gives `term`, `name`, `semtypes` and `frequency` for the concepts ever selected, commonest first; with
-#'   `type = "performance"`, each `metric`'s `mean`, `sd`, `min`, `median` and `max` over the `splits` where it is defined.
+#'   `type = "performance"`, each `metric`'s `mean`, `sd`, `min`, `median` and `max` over the `splits` where it is
+#'   defined.
 #'   `autoplot()` draws either.
 #' @references Nogueira S, Sechidis K, Brown G (2018). On the stability of feature selection algorithms. *Journal of
 #'   Machine Learning Research* 18(174), 1-54.
@@ -47,7 +50,8 @@ resample_pipeline <- function(data, times = 50, ..., prop = 0.7, decision_thresh
   settings <- list(prop = prop, decision_threshold = decision_threshold, rng = RNGkind())
   results <- unlist(recursive = FALSE, over_workers(
     seeds, run_splits,
-    data = without_ids(data), settings = settings, options = list(...), threads = threads, label = "Repeating the pipeline"
+    data = without_ids(data), settings = settings, options = list(...),
+    threads = threads, label = "Repeating the pipeline"
   ))
   warnings <- unlist(lapply(results, `[[`, "warnings"))
   for (text in utils::head(unique(warnings), 3)) {
@@ -130,7 +134,8 @@ tidy.cui_resamples <- function(x, type = c("frequency", "performance"), ...) {
     return(data.frame(table[order(-table$frequency), ], row.names = NULL))
   }
   values <- lapply(x$splits[names(metric_labels)], function(metric) metric[!is.na(metric)])
-  spread <- lapply(list(mean = mean, sd = stats::sd, min = min, median = stats::median, max = max), function(statistic) {
+  statistics <- list(mean = mean, sd = stats::sd, min = min, median = stats::median, max = max)
+  spread <- lapply(statistics, function(statistic) {
     vapply(values, function(metric) if (length(metric) > 0) statistic(metric) else NA_real_, 0)
   })
   data.frame(metric = names(values), spread, splits = lengths(values), row.names = NULL)

@@ -4,7 +4,8 @@
 #' rows, are in `paper_table(study, 3)`.
 #'
 #' @param object,x A [cui_study()].
-#' @param type String. For `tidy()`, `"odds_ratios"` or `"performance"`. For `autoplot()`, `"pr"` (the paper's Figure 5),
+#' @param type String. For `tidy()`, `"odds_ratios"` or `"performance"`. For `autoplot()`, `"pr"` (the paper's Figure
+#'   5),
 #'   `"roc"` (its Figure 6) or `"calibration"`.
 #' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
 #' @param ... Must be empty.

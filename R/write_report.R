@@ -4,8 +4,8 @@ report_min_docs <- 5
 #' Write a study's report, as HTML or Word
 #'
 #' One file to send to a co-author: the cohort's counts, held-out odds ratios, test performance with the comparison
-#' between models, the figures, the paper's Tables 2 to 4, and a methods section written from the settings that the study
-#' ran with. Nothing is fetched when it is written or read.
+#' between models, the figures, the paper's Tables 2 to 4, and a methods section written from the settings that the
+#' study ran with. Nothing is fetched when it is written or read.
 #'
 #' The report holds no ids. The only words from the notes are triggers, and only those that at least 5 documents have.
 #' Small counts of cases and controls are shown as they are, so check them against your data use agreement.
@@ -169,8 +169,8 @@ paper_section <- function(study) {
     report_table(format(table), caption[1], caption[2])
   })
   source <- paste(
-    "These follow Buckland RS, Hogan JW, Chen ES. Selection of Clinical Text Features for Classifying Suicide Attempts.",
-    "AMIA Annu Symp Proc 2020:273-282. The numbers are this study's."
+    "These follow Buckland RS, Hogan JW, Chen ES. Selection of Clinical Text Features for Classifying Suicide",
+    "Attempts. AMIA Annu Symp Proc 2020:273-282. The numbers are this study's."
   )
   report_section("Tables in the paper's layout", htmltools::p(source), tables)
 }

@@ -38,8 +38,9 @@ for (number in 2:4) {
 show("The words behind the Full model's concepts", triggers(study$selections$Full, mentions))
 
 figures <- list(
-  "precision-recall" = autoplot(study, "pr"), roc = autoplot(study, "roc"), calibration = autoplot(study, "calibration"),
-  "odds-ratios" = autoplot(study$odds_ratios$Full), selection = autoplot(study$selections$Full)
+  "precision-recall" = autoplot(study, "pr"), roc = autoplot(study, "roc"),
+  calibration = autoplot(study, "calibration"), "odds-ratios" = autoplot(study$odds_ratios$Full),
+  selection = autoplot(study$selections$Full)
 )
 files <- file.path(output, paste0(names(figures), ".png"))
 for (i in seq_along(figures)) {

@@ -26,7 +26,7 @@ test_that("Table 2 counts each type's concepts", {
   mentioned <- unique(simulated_mentions[!simulated_mentions$negated, c("cui", "semtypes")])
   table <- paper_table(study, 2)
   expect_setequal(table$semtype, paper_semtypes())
-  expect_equal(table$concepts, vapply(table$semtype, function(type) sum(grepl(type, mentioned$semtypes)), 1, USE.NAMES = FALSE))
+  expect_equal(table$concepts, unname(colSums(sapply(table$semtype, grepl, mentioned$semtypes))))
   expect_equal(study$candidates[["Full"]], sum(grepl(paste(paper_semtypes(), collapse = "|"), mentioned$semtypes)))
 })
 
@@ -38,7 +38,8 @@ test_that("Table 3 has glm()'s training estimates and the test rows' frequencies
   fit <- glm(split$train$y ~ x, binomial)
   expect_equal(table$full_or, unname(exp(coef(fit))), tolerance = 1e-6)
   expect_equal(table$full_low, unname(exp(suppressMessages(confint(fit))[, 1])), tolerance = 1e-3)
-  expect_equal(table$full_stars, as.character(cut(table$full_p, c(0, 0.001, 0.01, 0.05, 0.1, 1), c("***", "**", "*", ".", ""))))
+  stars <- cut(table$full_p, c(0, 0.001, 0.01, 0.05, 0.1, 1), c("***", "**", "*", ".", ""))
+  expect_equal(table$full_stars, as.character(stars))
   expect_equal(table$test_cases[-1], as.vector(split$test$y %*% cui_matrix(split$test)[, table$cui[-1]]))
   expect_equal(!is.na(table$reduced_or), table$cui %in% c("(Intercept)", "C0038663"))
   expect_equal(setdiff(names(published$table3), names(table)), character())
@@ -49,7 +50,7 @@ test_that("the published numbers come out in the paper's own layout", {
   shown <- format(structure(published$table3, layout = attr(table, "layout"), class = class(table)))
   expect_equal(shown$Full[c(1, 14, 19)], c("0.26** [0.12, 0.58]", "0.58(.) [0.32, 1.03]", "11.18*** [4.35, 29.76]"))
   expect_equal(shown$Reduced[6:7], c("", "11.49*** [6.83, 19.85]"))
-  expect_equal(shown[7, c(1, 4:6)], list("C0038663 Suicide Attempt", "82", "25", "Injury or Poisoning"), ignore_attr = TRUE)
+  expect_equal(unname(unlist(shown[7, -(2:3)])), c("C0038663 Suicide Attempt", "82", "25", "Injury or Poisoning"))
 })
 
 test_that("Table 4 counts the test predictions at the threshold asked for", {
