@@ -32,6 +32,7 @@ paper_table <- function(study, number) {
   test <- study$cohort[2, ]
   layout <- list(
     number = number, models = names(study$models), test = c(test$cases, test$rows - test$cases),
+    unestimated = lapply(study$training_odds_ratios, function(table) table$term[is.na(table$odds_ratio)]),
     caption = table_caption(study, number)
   )
   structure(list2DF(c(table)), layout = layout, class = c("paper_table", "data.frame"))
@@ -43,7 +44,7 @@ odds_ratio_table <- function(study) {
   estimates <- Map(function(table, prefix) {
     rows <- tidy(table)[match(terms$term, table$term), c("odds_ratio", "conf.low", "conf.high", "p.value")]
     stars <- c("***", "**", "*", ".", "")[findInterval(rows$p.value, c(0.001, 0.01, 0.05, 0.1)) + 1]
-    rows$stars <- replace(stars, is.na(stars) & terms$term %in% table$term, "")
+    rows$stars <- replace(stars, is.na(stars), "")
     stats::setNames(rows, paste0(prefix, c("_or", "_low", "_high", "_p", "_stars")))
   }, study$training_odds_ratios, column_prefix(names(study$models)))
   data.frame(
@@ -110,15 +111,15 @@ format.paper_table <- function(x, ...) {
 }
 
 format_table3 <- function(x, layout) {
-  estimates <- lapply(column_prefix(layout$models), function(prefix) {
-    column <- function(suffix) x[[paste0(prefix, suffix)]]
+  estimates <- lapply(layout$models, function(model) {
+    column <- function(suffix) x[[paste0(column_prefix(model), suffix)]]
     number <- function(suffix) {
       value <- column(suffix)
       ifelse(!is.na(value) & value >= 0.01 & value < 100, sprintf("%.2f", value), format_ratio(value))
     }
     stars <- sub(".", "(.)", column("_stars"), fixed = TRUE)
     shown <- sprintf("%s%s [%s, %s]", number("_or"), stars, number("_low"), number("_high"))
-    ifelse(is.na(stars), "", ifelse(is.na(column("_or")), "not estimable", shown))
+    ifelse(x$cui %in% layout$unestimated[[model]], "not estimable", replace(shown, is.na(column("_or")), ""))
   })
   counts <- lapply(list(x$test_cases, x$test_controls), function(n) ifelse(is.na(n), "", format_count(n)))
   feature <- ifelse(x$name %in% c(NA, "") | x$name == x$cui, x$cui, paste(x$cui, x$name))

@@ -6,7 +6,7 @@ test_that("each note gets a file that read_mmi() names by its id", {
     run <- run_metamap(notes, out, command)
     expect_equal(run$status, rep("done", 3))
     expect_setequal(list.files(out, all.files = TRUE, no.. = TRUE), c("100000.mmi", "7.mmi", "8.mmi"))
-    mentions <- read_mmi(out)
+    mentions <- suppressMessages(read_mmi(out))
     expect_setequal(
       paste(mentions$doc_id, mentions$cui, mentions$count),
       c("100000 C0038663 1", "100000 C0015967 1", "7 C0015967 1", "8 NA 0")

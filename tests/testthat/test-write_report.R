@@ -88,7 +88,7 @@ test_that("MIMIC-shaped tables go through the stand-in MetaMap to a report", {
   cohort <- mimic_cohort(admissions, diagnoses, notes)
   folder <- withr::local_tempdir()
   run_metamap(cohort, folder, command)
-  found <- read_mmi(folder)
+  found <- suppressMessages(read_mmi(folder))
   data <- cui_data(found, cohort, id = "note_id", outcome = "outcome", unit = "hadm_id", group = "subject_id")
   expect_equal(dim(data), c(86, 4))
   expect_equal(as.vector(cui_matrix(data)[, "C0038663"]), as.numeric(startsWith(notes$TEXT[5:n], "attempt")))
