@@ -40,9 +40,9 @@ report_section <- function(title, ..., level = 2) {
 report_table <- function(table, caption, notes = NULL) {
   tags <- htmltools::tags
   cells <- lapply(unname(table), function(column) gsub("[[:cntrl:]]", " ", ifelse(is.na(column), "", column)))
-  # Word needs to be told the widths. Long text wraps, and no column is narrower than its longest word.
+  # Word needs to be told the widths. Long text wraps, and no column is narrower than a word of its heading.
   widths <- unlist(Map(function(column, name) {
-    max(min(max(nchar(c(column, ""))), 24), nchar(strsplit(name, " ")[[1]])) + 3
+    max(min(max(nchar(c(column, ""))), 30), nchar(strsplit(name, " ")[[1]]) + 3) + 2
   }, cells, names(table)))
   list(
     tags$table(

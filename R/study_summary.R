@@ -58,8 +58,7 @@ print.cui_study <- function(x, ...) {
   )
   print_held_out(x$odds_ratios, rows = 10)
   cat("\n")
-  overview <- rbind(selection_counts(x), metric_table(x$performances, c("auc_roc", "auc_pr")))
-  print_top(overview)
+  print_top(study_overview(x))
   print_text("See summary(), paper_table(), autoplot() and write_report().")
   invisible(x)
 }
@@ -122,12 +121,13 @@ metric_table <- function(performances, metrics = names(metric_labels)) {
   list2DF(c(list(Measure = unname(metric_labels[metrics])), columns))
 }
 
-selection_counts <- function(study) {
+study_overview <- function(study) {
   columns <- Map(
     function(selection, candidates) format_count(c(candidates, count_selected(selection))),
     study$selections, study$candidates
   )
-  list2DF(c(list(Measure = c("Candidate concepts", "Selected concepts")), columns))
+  counts <- list2DF(c(list(Measure = c("Candidate concepts", "Selected concepts")), columns))
+  rbind(counts, metric_table(study$performances, c("auc_roc", "auc_pr")))
 }
 
 selected_concepts <- function(selection) {

@@ -34,7 +34,8 @@ write_report <- function(study, file, mentions = NULL, title = "Concept selectio
   }
   word <- report_is_word(file)
   body <- list(
-    overview_section(study, cohort), odds_ratio_section(study), performance_section(study, threads),
+    overview_section(study), cohort_section(study, cohort), odds_ratio_section(study),
+    performance_section(study, threads),
     if (!is.null(mentions)) trigger_section(study, mentions),
     paper_section(study), report_section("Methods", lapply(methods_text(study), htmltools::p))
   )
@@ -44,7 +45,8 @@ write_report <- function(study, file, mentions = NULL, title = "Concept selectio
   if (word) {
     page <- written
     written <- withr::local_tempfile(fileext = ".docx")
-    rmarkdown::pandoc_convert(page, from = "html", to = "docx", output = written)
+    styles <- c("--reference-doc", system.file("report-styles.docx", package = "cuiselect"))
+    rmarkdown::pandoc_convert(page, from = "html", to = "docx", output = written, options = styles)
   }
   if (!file.copy(written, file, overwrite = TRUE)) {
     cli::cli_abort(c("Cannot write {.file {file}}.", i = "Close it if it is open, and check the folder's permissions."))
@@ -68,7 +70,12 @@ report_is_word <- function(file, call = caller_env()) {
   word
 }
 
-overview_section <- function(study, cohort) {
+overview_section <- function(study) {
+  caption <- "The concepts in each model, and its test performance with 95% intervals"
+  report_section("In brief", report_table(study_overview(study), caption))
+}
+
+cohort_section <- function(study, cohort) {
   counts <- study$cohort
   shown <- data.frame(
     Part = counts$part, Rows = format_count(counts$rows),
@@ -83,8 +90,7 @@ overview_section <- function(study, cohort) {
   report_section(
     "Cohort",
     if (!is.null(attrition)) report_table(attrition, "Admissions after each criterion"),
-    report_table(shown, sprintf("Outcome: %s (a case is \"%s\")", study$settings$outcome, study$settings$event)),
-    report_table(selection_counts(study), "Concepts in each model")
+    report_table(shown, sprintf("Outcome: %s (a case is \"%s\")", study$settings$outcome, study$settings$event))
   )
 }
 
@@ -94,14 +100,19 @@ odds_ratio_section <- function(study) {
       return(report_section(name, htmltools::p("No concepts were selected."), level = 3))
     }
     label <- concept_label(table$term, table$name, Inf)
+    absent <- (table$cases + table$controls) %in% 0
     shown <- data.frame(
       Concept = label, "Odds ratio (95% CI)" = format_odds_ratios(table), p = format_p_value(table$p.value),
       Cases = table$cases, Controls = table$controls, check.names = FALSE
     )
-    notes <- sprintf("%s: %s", label, table$note)[!is.na(table$note)]
+    notes <- c(
+      "Cases, Controls: how many have the concept.",
+      sprintf("%s: %s", label, table$note)[!is.na(table$note) & !absent],
+      if (any(absent)) paste0("Selected, but in no held-out row: ", paste(label[absent], collapse = "; "), ".")
+    )
     report_section(
       name,
-      report_table(shown, describe_odds_ratios(table), c("Cases, Controls: how many have the concept.", notes)),
+      report_table(shown[!absent, ], describe_odds_ratios(table), notes),
       report_figure(autoplot(table), paste("Held-out odds ratios,", name), height = 1.4 + 0.22 * min(nrow(table), 30)),
       level = 3
     )
