@@ -35,7 +35,7 @@ describe_candidates <- function(study) {
     sprintf("Each UMLS concept was coded %s.", weighting[[study$selections[[1]]$features$weighting]]),
     negation[settings$negation],
     sprintf("The %s model drew on %s concepts, %s.", names(sets), format_count(study$candidates), sets),
-    sprintf("To be a candidate, a concept had to occur in at least %s.", count_of(selection$min_docs, "training row")),
+    sprintf("Only those in at least %s could be selected.", count_of(selection$min_docs, "training row")),
     if (length(settings$covariates) > 0) sprintf("The covariates were %s.", toString(settings$covariates))
   )
 }

@@ -10,7 +10,8 @@ caption, figcaption { font-weight: 600; text-align: left; padding-bottom: 0.3rem
 th, td { padding: 0.25rem 0.5rem; text-align: left; vertical-align: top; overflow-wrap: break-word; }
 th { border: solid #222; border-width: 1px 0; }
 tbody tr:nth-child(even) { background: #f5f5f5; }
-figure { margin: 1.5rem 0; break-inside: avoid; }
+figure { margin: 2rem 0; break-inside: avoid; }
+figure, figcaption { text-align: center; }
 img { width: 46rem; max-width: 100%; }
 "
 

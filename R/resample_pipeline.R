@@ -196,8 +196,8 @@ autoplot.cui_resamples <- function(object, type = c("frequency", "performance"),
 }
 
 plot_split_metrics <- function(splits) {
-  # The calibration slope is on another scale.
-  labels <- metric_labels[names(metric_labels) != "calibration_slope"]
+  # These two are on other scales.
+  labels <- metric_labels[!names(metric_labels) %in% c("brier", "calibration_slope")]
   points <- data.frame(
     metric = factor(rep(unname(labels), each = nrow(splits)), rev(labels)),
     value = unlist(splits[names(labels)], use.names = FALSE)

@@ -144,7 +144,7 @@ performance_section <- function(study, threads) {
     report_table(metric_table(study$performances), "The refitted models, with 95% intervals"),
     comparisons,
     report_table(metric_table(study$penalised), "The penalised models that made the selections, with 95% intervals"),
-    lapply(names(figures), function(type) report_figure(autoplot(study, type), figures[[type]], height = 4.3))
+    lapply(names(figures), function(type) report_figure(autoplot(study, type), figures[[type]], height = 4.8))
   )
 }
 

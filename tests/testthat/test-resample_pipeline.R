@@ -48,7 +48,7 @@ test_that("threads and workers change nothing, under any generator", {
 test_that("it prints and plots, also with nothing selected", {
   expect_output(print(resamples), "over 4 splits")
   expect_equal(nrow(ggplot2::layer_data(autoplot(resamples, max_terms = 3))), 3)
-  expect_equal(nrow(ggplot2::layer_data(autoplot(resamples, "performance"), 2)), 8 * 4)
+  expect_equal(nrow(ggplot2::layer_data(autoplot(resamples, "performance"), 2)), 7 * 4)
   noise <- filter_cuis(study_data(), "socb")
   noise$y <- withr::with_seed(2, sample(noise$y))
   empty <- resample_pipeline(noise, times = 2, repeats = 3, seed = 1)
