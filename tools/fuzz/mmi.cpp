@@ -1,0 +1,28 @@
+// A libFuzzer target. Any bytes must be read without a fault, and to the same result however they are cut into chunks.
+#include <unistd.h>
+
+#include <fstream>
+
+#include "../sanitize/mmi_outcome.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace cuiselect;
+  static const std::string path = "input-" + std::to_string(getpid());
+  const std::string bytes(data, data + size);
+  std::ofstream(path, std::ios::binary) << bytes;
+
+  // In a buffer of exactly its size, so that reading one byte too far is caught.
+  std::vector<char> exact(bytes.begin(), bytes.end());
+  mmi::Parser({}).parse(exact.data(), exact.size(), 0);
+
+  Tasks tasks;
+  mmi::ReadOptions options;
+  if (size % 2 == 1) options.filter = {{"sosy", "phsu"}, size % 4 == 1};
+  options.chunk_bytes = size + 1;
+  const driver::Outcome whole = driver::read_outcome({{path, size}}, options, tasks);
+  options.chunk_bytes = 1 + size % 61;
+  const driver::Outcome chunked = driver::read_outcome({{path, size}}, options, tasks);
+  // Damaged gzip data may show first as a broken record or as a failed checksum.
+  driver::require(whole == chunked || mmi::starts_with(bytes, "\x1f\x8b"), "chunks change nothing");
+  return 0;
+}

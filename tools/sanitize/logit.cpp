@@ -1,0 +1,81 @@
+// Fits and profiles logistic regressions on several threads: ordinary, separated and with a repeated column.
+#include <numeric>
+#include <random>
+
+#include "core/logit/existence.h"
+#include "core/logit/fit.h"
+#include "driver.h"
+
+using namespace cuiselect;
+using namespace cuiselect::driver;
+
+namespace {
+
+constexpr int kRows = 200;
+constexpr double kCutoff = 3.841459;
+
+struct Sparse {
+  std::vector<int> start{0};
+  std::vector<int> row;
+  std::vector<double> value;
+
+  void add_column(const std::function<double(int)>& value_of) {
+    for (int i = 0; i < kRows; ++i) {
+      const double x = value_of(i);
+      if (x == 0) continue;
+      row.push_back(i);
+      value.push_back(x);
+    }
+    start.push_back(static_cast<int>(row.size()));
+  }
+
+  logit::Design design() const {
+    return logit::Design({kRows, static_cast<int>(start.size()) - 1, start.data(), row.data(), value.data()});
+  }
+};
+
+void fit_and_profile(const logit::Problem& problem) {
+  Tasks alone;
+  Tasks shared(4, launch_threads);
+  const logit::Fit fit = logit::fit(problem, alone);
+  require(fit.converged, "the fit converges");
+  std::vector<int> terms(fit.coefficients.size());
+  std::iota(terms.begin(), terms.end(), 0);
+  const std::vector<logit::Profile> expected = logit::profile(problem, fit.coefficients, terms, kCutoff, alone);
+  const std::vector<logit::Profile> found = logit::profile(problem, fit.coefficients, terms, kCutoff, shared);
+  for (const int term : terms) {
+    require(found[term].lower < fit.coefficients[term] && fit.coefficients[term] < found[term].upper,
+            "an interval holds its estimate");
+    require(found[term].lower == expected[term].lower && found[term].upper == expected[term].upper,
+            "threads change nothing");
+  }
+  shared.cancel();
+  require(throws<Cancelled>([&] { logit::profile(problem, fit.coefficients, terms, kCutoff, shared); }),
+          "profiling can be stopped");
+}
+
+}  // namespace
+
+int main() {
+  std::mt19937 random(1);
+  std::vector<int> y(kRows);
+  for (int& outcome : y) outcome = static_cast<int>(random() % 2);
+  Sparse x;
+  for (int j = 0; j < 8; ++j) x.add_column([&](int i) { return random() % 10 < 2U + y[i]; });
+  x.add_column([&](int) { return 18 + random() % 70; });
+
+  const Tasks tasks;
+  const logit::Design ordinary = x.design();
+  require(logit::find_dependences(ordinary, tasks).empty(), "independent columns are kept");
+  require(logit::find_separated_rows(ordinary, y.data(), tasks).empty(), "overlapping classes are not separated");
+  fit_and_profile({ordinary, y.data(), false});
+
+  const auto cases_only = [&](int i) { return i < 20 && y[i] == 1; };
+  x.add_column(cases_only);
+  const logit::Design separated = x.design();
+  require(!logit::find_separated_rows(separated, y.data(), tasks).empty(), "separation is found");
+  fit_and_profile({separated, y.data(), true});
+
+  x.add_column(cases_only);
+  require(logit::find_dependences(x.design(), tasks).size() == 1, "a repeated column is found");
+}
