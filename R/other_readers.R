@@ -22,8 +22,8 @@
 #'
 #' @section Tables from other tools:
 #' [cui_data()] takes any data frame with `doc_id` and `cui`, so MedCAT, clinspacy and OMOP's `NOTE_NLP` need no reader:
-#' see the examples. These tables have no row for a note in which nothing was found, so pass `missing = "empty"` once you
-#' know that every note was processed. The examples follow each tool's documentation; their values are invented.
+#' see the examples. These tables have no row for a note in which nothing was found, so pass `missing = "empty"` once
+#' you know that every note was processed. The examples' values are invented.
 #'
 #' @inheritParams read_mmi
 #' @param encoding String: the files' encoding; see [iconvlist()].

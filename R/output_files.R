@@ -44,10 +44,12 @@ find_output_files <- function(path, call = caller_env()) {
 #' @param format String: what the files should be.
 #' @param hint String: a cli template that says what else to try.
 #' @noRd
-report_foreign_files <- function(files, foreign, format, hint = NULL, call = caller_env()) {
+report_foreign_files <- function(files, foreign, format, hint, call = caller_env()) {
   refused <- files$path[foreign & (files$named | all(foreign))]
   if (length(refused) > 0) {
-    cli::cli_abort(c("{length(refused)} file{?s} {?is/are} not {format}: {some_files(refused)}.", i = hint), call = call)
+    cli::cli_abort(c(
+      "{length(refused)} file{?s} {?is/are} not {format}: {some_files(refused)}.", i = hint
+    ), call = call)
   }
   passed <- c(files$path[foreign], files$hidden)
   if (length(passed) > 0) {

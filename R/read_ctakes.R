@@ -25,7 +25,8 @@ parse_ctakes <- function(text) {
 
   # A CUI is listed once for each code and semantic type that it has.
   cui <- field("cui")
-  types <- vapply(split(data.table::fcoalesce(field("tui"), ""), cui), function(tui) paste(unique(tui), collapse = ","), "")
+  tui <- data.table::fcoalesce(field("tui"), "")
+  types <- vapply(split(tui, cui), function(codes) paste(unique(codes), collapse = ","), "")
   keep <- !duplicated(paste(mention, cui))
   id <- utils::head(xml2::xml_attr(find("local-name() = 'DocumentID' and @documentID"), "documentID"), 1)
   parsed_mentions(

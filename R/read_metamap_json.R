@@ -41,7 +41,8 @@ parse_metamap_runs <- function(text) {
 #' @noRd
 json_children <- function(nodes, name) {
   children <- lapply(nodes, `[[`, name)
-  list(nodes = unlist(children, recursive = FALSE, use.names = FALSE), parent = rep(seq_along(nodes), lengths(children)))
+  parent <- rep(seq_along(nodes), lengths(children))
+  list(nodes = unlist(children, recursive = FALSE, use.names = FALSE), parent = parent)
 }
 
 #' The field `name` of each of `nodes` as a string; `NA` where there is none

@@ -27,7 +27,7 @@
 #' a note's text.
 #'
 #' @section Limits:
-#' A record may take 4 MiB and 10,000 lines. A gzipped file may expand to 256 MiB plus 200 times its size. A table may
+#' A record may take 4 MiB and 10,000 lines. A gzipped file may expand to 64 MiB plus 100 times its size. A table may
 #' have 2^31 - 1 rows; `vignette("input", "cuiselect")` shows how to read a large corpus in batches.
 #'
 #' @param path Character vector of files and folders. Folders are searched to any depth.
@@ -102,7 +102,7 @@ file_problems <- c(
   not_text = "It holds bytes that are not {encoding} text.",
   unreadable = "It is not a regular file that you have permission to read.",
   bad_gzip = "The gzip data are cut off or damaged.",
-  expands_too_far = "It expands past the limit of 256 MiB plus 200 times its size."
+  expands_too_far = "It expands past the limit of 64 MiB plus 100 times its size."
 )
 
 stop_at_first_problem <- function(found, files, encoding, call = caller_env()) {
@@ -162,9 +162,10 @@ report_invalid_text <- function(batches, paths) {
     }
     (seq_along(batch$id) - 1L) %in% c(invalid$id, batch$rows[1, rows])
   }))
-  if (any(affected)) {
+  paths <- paths[sort(unique(batch_files(batches)[affected]))]
+  if (length(paths) > 0) {
     cli::cli_warn(c(
-      "Bytes that are not UTF-8 are shown like <e9>, in {some_files(paths[sort(unique(batch_files(batches)[affected]))])}.",
+      "Bytes that are not UTF-8 are shown like <e9>, in {some_files(paths)}.",
       i = "Counts are not affected. For the right letters set {.arg encoding}, often to {.val windows-1252}."
     ), class = "cuiselect_invalid_text")
   }

@@ -77,8 +77,8 @@ Mentions with no CUI are counted in a message. Each file is read whole, and may 
 \section{Tables from other tools}{
 
 \code{\link[=cui_data]{cui_data()}} takes any data frame with \code{doc_id} and \code{cui}, so MedCAT, clinspacy and OMOP's \code{NOTE_NLP} need no reader:
-see the examples. These tables have no row for a note in which nothing was found, so pass \code{missing = "empty"} once you
-know that every note was processed. The examples follow each tool's documentation; their values are invented.
+see the examples. These tables have no row for a note in which nothing was found, so pass \code{missing = "empty"} once
+you know that every note was processed. The examples' values are invented.
 }
 
 \examples{

@@ -78,7 +78,7 @@ a note's text.
 
 \section{Limits}{
 
-A record may take 4 MiB and 10,000 lines. A gzipped file may expand to 256 MiB plus 200 times its size. A table may
+A record may take 4 MiB and 10,000 lines. A gzipped file may expand to 64 MiB plus 100 times its size. A table may
 have 2^31 - 1 rows; \code{vignette("input", "cuiselect")} shows how to read a large corpus in batches.
 }
 

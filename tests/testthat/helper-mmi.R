@@ -30,17 +30,32 @@ condition_text <- function(code) {
 
 mmi_dialects <- c("MM08", "MM12", "MM14", "MM16", "MML-9", "MML-9b", "MML-10", "MML-11")
 
+quote_in_dialect <- function(x, dialect) {
+  if (!startsWith(dialect, "MML")) x <- gsub("\"", "\"\"", x, fixed = TRUE)
+  if (dialect %in% c("MM14", "MM16")) x <- gsub("\\", "\\\\", x, fixed = TRUE)
+  paste0("\"", x, "\"")
+}
+
+# The fields after triggers that stand for `count` mentions each.
+random_ending <- function(dialect, count) {
+  lite <- startsWith(dialect, "MML")
+  positions <- vapply(seq_along(count), function(i) {
+    spans <- paste0(100 * i + seq_len(count[i]), if (lite || dialect == "MM16") "/" else ":", 5)
+    if (!lite && runif(1) < 0.3) spans <- paste0(spans, if (dialect == "MM14") "^" else ",", spans)
+    if (count[i] > 1) paste0("[", spans, "]", collapse = ",") else spans
+  }, "")
+  positions <- paste(positions, collapse = switch(dialect, MM08 = , MM12 = "|", "MML-9" = ",", ";"))
+  location <- if (!startsWith(dialect, "MML-9")) if (lite) "text" else "TI;AB"
+  c(location, positions, if (dialect != "MM08") sample(c("", "C08.618;x.x.x"), 1), if (dialect == "MML-11") "")
+}
+
 # A random record in `dialect`, with awkward text: its `line`, and the `mentions` that it stands for.
 random_record <- function(dialect, id) {
   lite <- startsWith(dialect, "MML")
   old <- dialect %in% c("MM08", "MM12")
   pieces <- c("pain", " ", "\"", "|", ",", "-", "[", "]", "\\", "\u00e9", "0", "/", ";", "\",\"", if (lite) "\n")
   words <- function() paste(c(sample(pieces, sample(0:4, 1), TRUE), "x", sample(pieces, sample(0:1, 1))), collapse = "")
-  quoted <- function(x) {
-    if (!lite) x <- gsub("\"", "\"\"", x, fixed = TRUE)
-    if (!lite && !old) x <- gsub("\\", "\\\\", x, fixed = TRUE)
-    paste0("\"", x, "\"")
-  }
+  quoted <- function(x) quote_in_dialect(x, dialect)
   n <- sample(c(1:3, 8), 1)
   concept <- sample(6, 1)
   name <- c("Plain", "With, comma", "Feels \"off", "A|B", "<x> [y]", "M\u00e9ni\u00e8re")[concept]
@@ -54,23 +69,12 @@ random_record <- function(dialect, id) {
     quoted(replicate(n, words())), if (lite) "-text-" else "-tx-", sample(0:120, n), "-", quoted(text),
     if (!old) paste0("-", speech, "-", as.integer(negated)), collapse = ","
   )
-  positions <- vapply(seq_len(n), function(i) {
-    spans <- paste0(100 * i + seq_len(count[i]), if (lite || dialect == "MM16") "/" else ":", 5)
-    if (!lite && runif(1) < 0.3) spans <- paste0(spans, if (dialect == "MM14") "^" else ",", spans)
-    if (count[i] > 1) paste0("[", spans, "]", collapse = ",") else spans
-  }, "")
-  positions <- paste(positions, collapse = if (old) "|" else if (dialect == "MML-9") "," else ";")
-  tree <- sample(c("", "C08.618;x.x.x"), 1)
-  ending <- switch(dialect,
-    MM08 = c("TX", positions), "MML-9" = , "MML-9b" = c(positions, tree), "MML-10" = c("text", positions, tree),
-    "MML-11" = c("text", positions, tree, ""), c("TI;AB", positions, tree)
-  )
   cui <- sprintf("C%07d", concept)
   list(
     line = paste(c(
       id, if (old) "MM" else "MMI", sample(c("5", "2,30", "1,234.5"), 1), name, cui,
       paste0("[", paste(rev(types), collapse = if (lite) ", " else ","), "]"),
-      if (lite) triggers else paste0("[", triggers, "]"), ending
+      if (lite) triggers else paste0("[", triggers, "]"), random_ending(dialect, count)
     ), collapse = "|"),
     mentions = list(doc_id = id, cui = cui, name = name, semtypes = paste(types, collapse = ","), trigger = text,
                     negated = negated, count = count)

@@ -1,7 +1,8 @@
 # The same note in MMI, for each format to agree with.
 reference_mentions <- function(...) {
   read_mmi_lines(c(
-    'n1|MMI|1|Fever|C0015967|[sosy]|"F"-text-0-"fever"-NN-0,"F"-text-0-"fever"-NN-0,"F"-text-0-"fever"-NN-1|0/5;9/5;20/5|',
+    'n1|MMI|1|Fever|C0015967|[sosy]|"F"-text-0-"fever"-NN-0,"F"-text-0-"fever"-NN-0|0/5;9/5|',
+    'n1|MMI|1|Fever|C0015967|[sosy]|"Pyrexia"-text-0-"fever"-NN-1|20/5|',
     'n1|MMI|1|ibuprofen|C0020740|[orch, phsu]|"I"-text-0-"ibupr\u00f3fen"-NN-0|30/9|'
   ), ...)
 }
@@ -113,7 +114,7 @@ test_that("both of CLAMP's layouts are read", {
 })
 
 test_that("a file past the size limit is refused", {
-  file <- write_output(rep(strrep("x", 2^12), 2^12), "a.gz")
-  writeBin(rep(readBin(file, raw(), file.size(file)), 17), file)
+  file <- write_output(paste(1:2^15, strrep("x", 2^7)), "a.gz")
+  writeBin(rep(readBin(file, raw(), file.size(file)), 65), file)
   expect_match(condition_text(read_clamp(file)), "limit of 256 MiB")
 })

@@ -8,6 +8,7 @@ test_that("a record cut anywhere before its last field is an error, whether or n
   file <- write_output("")
   # The core's verdict, which is much quicker to get than an error message.
   failed_line <- function(text, semtypes) {
+    unlink(file)
     writeBin(charToRaw(paste0(fever_record(), "\n", text)), file)
     found <- parse_mmi_batch(rlang::set_names(1, file), semtypes, TRUE, "UTF-8", new_job(1))$files
     found$failed * found$problem_line
@@ -49,13 +50,15 @@ test_that("the first fault is the one reported, at any thread count", {
 test_that("damaged and unreadable files are errors", {
   file <- write_output(fever_record(1:500), "note.mmi.gz")
   bytes <- readBin(file, raw(), file.size(file))
-  for (damaged in list(raw(), bytes[1], bytes[1:300], utils::head(bytes, -1), replace(bytes, length(bytes) - 5, !bytes[1]))) {
+  wrong_checksum <- replace(bytes, length(bytes) - 5, !bytes[length(bytes) - 5])
+  for (damaged in list(raw(), bytes[1], bytes[1:300], utils::head(bytes, -1), wrong_checksum)) {
     writeBin(damaged, file)
     expect_match(condition_text(read_mmi(file)), "note.mmi.gz.*cut off or damaged")
   }
   record <- charToRaw(paste0(fever_record(), "\n"))
   expect_match(condition_text(read_mmi_lines(c(record, raw(100)))), "line 2.*not UTF-8 text")
-  expect_match(condition_text(read_mmi_lines(replace(record, 15, as.raw(0xe9)), encoding = "ASCII")), "line 1.*not ASCII")
+  record[15] <- as.raw(0xe9)
+  expect_match(condition_text(read_mmi_lines(record, encoding = "ASCII")), "line 1.*not ASCII")
 
   skip_on_os("windows")
   folder <- withr::local_tempdir()
@@ -85,8 +88,8 @@ test_that("input past a limit is refused, and input just inside it is read", {
 
 test_that("an interrupt stops reading and leaves R usable", {
   skip_on_cran()
-  file <- write_output(rep(fever_record(), 1e4), "note.gz")
-  writeBin(rep(readBin(file, raw(), file.size(file)), 5000), file)
+  file <- write_output(fever_record(1:1e4), "note.gz")
+  writeBin(rep(readBin(file, raw(), file.size(file)), 1000), file)
   job <- list(threads = 2L, progress = function(fraction) rlang::interrupt())
   result <- tryCatch(
     parse_mmi_batch(rlang::set_names(file.size(file), file), "dsyn", TRUE, "UTF-8", job),

@@ -134,7 +134,7 @@ test_that("threads, the number of files and workers do not change the table", {
   clamp <- withr::local_tempdir()
   for (i in 1:3) write_output(sprintf("NamedEntity\t0\t1\tcui=C000000%d\tne=x", 1:i), paste0(i, ".txt"), clamp)
   local_clamp <- read_clamp(clamp)
-  withr::local_options(cuiselect.jobs = 3)
+  withr::local_options(cuiselect.jobs = 3, cli.progress_show_after = Inf)
   previous <- future::plan(future::multisession, workers = 2)
   withr::defer(future::plan(previous))
   expect_identical(withr::with_dir(folder, read_mmi(".")), expected)

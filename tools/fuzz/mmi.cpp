@@ -7,14 +7,15 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace cuiselect;
-  static const std::string path = "input-" + std::to_string(getpid());
-  const std::string bytes(data, data + size);
-  std::ofstream(path, std::ios::binary) << bytes;
 
   // In a buffer of exactly its size, so that reading one byte too far is caught.
-  std::vector<char> exact(bytes.begin(), bytes.end());
+  std::vector<char> exact(data, data + size);
   mmi::Parser({}).parse(exact.data(), exact.size(), 0);
 
+  static const std::string path = "input-" + std::to_string(getpid());
+  const std::string bytes(data, data + size);
+  unlink(path.c_str());  // overwriting would wait for the disk
+  std::ofstream(path, std::ios::binary) << bytes;
   Tasks tasks;
   mmi::ReadOptions options;
   if (size % 2 == 1) options.filter = {{"sosy", "phsu"}, size % 4 == 1};
