@@ -36,7 +36,7 @@
 #' @param id String: what names a document. `"auto"` follows the rule under Documents; `"file"` takes the file's name;
 #'   `"record"` takes the id in the file, even a placeholder.
 #' @param encoding String: the files' encoding, such as `"windows-1252"` or `"UTF-16"`; see [iconvlist()]. With the
-#'   default, bytes that are not UTF-8 are spelt out, as in `M<e9>ni<e8>re`, with a warning.
+#'   default, bytes that are not UTF-8 are shown as hexadecimal codes, with a warning.
 #' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`. The
 #'   result does not depend on it.
 #' @param triggers Flag: keep the matched text? `FALSE` pools rows over it and leaves that column out, which saves
