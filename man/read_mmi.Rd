@@ -23,7 +23,7 @@ have one of them. \code{NULL} keeps all. See \code{\link[=paper_semtypes]{paper_
 \code{"record"} takes the id in the file, even a placeholder.}
 
 \item{encoding}{String: the files' encoding, such as \code{"windows-1252"} or \code{"UTF-16"}; see \code{\link[=iconvlist]{iconvlist()}}. With the
-default, bytes that are not UTF-8 are spelt out, as in \verb{M<e9>ni<e8>re}, with a warning.}
+default, bytes that are not UTF-8 are shown as hexadecimal codes, with a warning.}
 
 \item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}. The
 result does not depend on it.}
