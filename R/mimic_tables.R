@@ -10,10 +10,7 @@ read_mimic_table <- function(table, required, optional = list(), reduce = identi
                              arg = caller_arg(table), call = caller_env()) {
   if (is.data.frame(table)) {
     position <- find_mimic_columns(names(table), required, optional, arg, call)
-    columns <- stats::setNames(as.list(table)[position], names(position))
-    ids <- endsWith(names(columns), "_id")
-    columns[ids] <- lapply(columns[ids], as_id, what = arg, call = call)
-    return(list(reduce(list2DF(columns))))
+    return(list(reduce(mimic_chunk(as.list(table), position, arg, call))))
   }
   if (!rlang::is_string(table) || !utils::file_test("-f", table)) {
     cli::cli_abort("{.arg {arg}} must be a data frame or an existing file; it is {describe_value(table)}.", call = call)
@@ -41,7 +38,7 @@ read_mimic_table <- function(table, required, optional = list(), reduce = identi
   results <- list()
   cli::cli_progress_bar(paste("Reading", arg))
   repeat {
-    chunk <- list2DF(stats::setNames(read(what = what, nmax = chunk_rows)[position], names(position)))
+    chunk <- mimic_chunk(read(what = what, nmax = chunk_rows), position, arg, call)
     results[[length(results) + 1]] <- reduce(chunk)
     rows <- rows + nrow(chunk)
     cli::cli_progress_update(set = rows)
@@ -49,6 +46,14 @@ read_mimic_table <- function(table, required, optional = list(), reduce = identi
       return(results)
     }
   }
+}
+
+mimic_chunk <- function(columns, position, arg, call) {
+  columns <- stats::setNames(columns[position], names(position))
+  ids <- endsWith(names(columns), "_id")
+  # Some notes have no admission, so pandas saves that whole column as decimals.
+  columns[ids] <- lapply(columns[ids], function(id) sub("\\.0$", "", as_id(id, arg, call)))
+  list2DF(columns)
 }
 
 find_mimic_columns <- function(header, required, optional, arg, call) {

@@ -41,11 +41,12 @@ analyse_r <- function(file) {
   found
 }
 
-# Other people's headers are system headers, so that their warnings are not ours.
+# Other people's headers are system headers, so that their warnings are not ours. Rcpp's modules are unused, and
+# would take most of clang-tidy's time.
 cpp_flags <- function() {
   linked <- names(described_packages(".", "LinkingTo"))
   headers <- c(R.home("include"), vapply(linked, function(name) system.file("include", package = name), ""))
-  c("-std=c++17", "-DNDEBUG", "-Isrc", paste0("-isystem", headers))
+  c("-std=c++17", "-DNDEBUG", "-DRCPP_NO_MODULES", "-Isrc", paste0("-isystem", headers))
 }
 
 compile_strictly <- function(file) {

@@ -37,3 +37,8 @@ case " $* " in *" -E "*) echo "'EOT'." >> "$output" ;; esac
 stand_in_record <- function(command, what) {
   readLines(file.path(dirname(command), what), encoding = "UTF-8")
 }
+
+hung_child_runs <- function(command) {
+  state <- processx::run("ps", c("-o", "stat=", "-p", stand_in_record(command, "pid")), error_on_status = FALSE)$stdout
+  grepl("^ *[^ Z]", state)
+}

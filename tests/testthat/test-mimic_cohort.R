@@ -37,6 +37,10 @@ test_that("files give what data frames give", {
   expected <- do.call(mimic_cohort, mimic3)
   expect_equal(do.call(mimic_cohort, local_csv_files(mimic3, ".csv.gz")), expected)
   expect_equal(do.call(mimic_cohort, local_csv_files(mimic3, ".csv", bom = TRUE, eol = "\r\n")), expected)
+  resaved <- withr::local_tempfile(fileext = ".csv")
+  write.csv(mimic3$admissions, resaved)
+  decimal_ids <- transform(mimic3$notes, HADM_ID = sprintf("%.1f", mimic3$notes$HADM_ID))
+  expect_equal(mimic_cohort(resaved, mimic3$diagnoses, decimal_ids), expected)
 })
 
 test_that("no row is lost or cut where one chunk meets the next", {

@@ -44,9 +44,27 @@ test_that("a note that overruns is stopped with its children while the others go
   out <- withr::local_tempdir()
   expect_warning(run_metamap(c(a = "fever HANG", b = "fever"), out, command, timeout = 2), "after 2 seconds")
   expect_equal(list.files(out), "b.mmi")
-  pid <- stand_in_record(command, "pid")
-  state <- processx::run("ps", c("-o", "stat=", "-p", pid), error_on_status = FALSE)$stdout
-  expect_match(state, "^\\s*(Z.*)?$")
+  expect_false(hung_child_runs(command))
+})
+
+test_that("an interruption stops the running note and keeps the finished ones", {
+  skip_if_not_installed("callr")
+  skip_on_cran()
+  command <- local_stand_in()
+  out <- withr::local_tempdir()
+  session <- callr::r_bg(
+    function(...) tryCatch(cuiselect::run_metamap(..., threads = 1), interrupt = function(condition) "interrupted"),
+    list(c(a = "fever", b = "fever HANG", c = "fever"), out, command)
+  )
+  withr::defer(session$kill_tree())
+  while (session$is_alive() && !isTRUE(file.size(file.path(dirname(command), "pid")) > 0)) {
+    Sys.sleep(0.05)
+  }
+  session$interrupt()
+  session$wait()
+  expect_equal(session$get_result(), "interrupted")
+  expect_false(hung_child_runs(command))
+  expect_equal(run_metamap(c(a = "", b = "", c = ""), out, command)$status, c("skipped", "done", "done"))
 })
 
 test_that("ids and notes stay off the command line, and files are private", {
