@@ -57,8 +57,8 @@ plot_performances <- function(performances, type, bins = 10, call = caller_env()
   )
   dashes <- c("solid", "42", "11", "4212", "82")
   figure +
-    ggplot2::scale_colour_manual(NULL, values = rep_len(plot_colours, length(labels))) +
-    ggplot2::scale_linetype_manual(NULL, values = rep_len(dashes, length(labels)), limits = labels) +
+    ggplot2::scale_colour_manual(name = NULL, values = rep_len(plot_colours, length(labels))) +
+    ggplot2::scale_linetype_manual(name = NULL, values = rep_len(dashes, length(labels)), limits = labels) +
     ggplot2::coord_equal(xlim = 0:1, ylim = 0:1) +
     plot_theme() +
     ggplot2::theme(legend.direction = "vertical")

@@ -125,7 +125,7 @@ test_that("an empty selection and a single feature refit, predict, print and plo
     expect_identical(odds_ratios(model)$term, terms)
     expect_output(print(model), "Intercept")
     expect_output(print(odds_ratios(model)), "dds ratios")
-    expect_s3_class(ggplot2::ggplot_build(autoplot(model)), "ggplot_built")
+    expect_no_warning(ggplot2::ggplot_build(autoplot(model)))
     expect_identical(nrow(augment(model)), 200L)
   }
   expect_equal(unname(coef(refit_by_hand(d$x[, 1], d$y))), unname(coef(reference)), tolerance = 1e-6)
