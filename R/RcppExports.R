@@ -9,8 +9,24 @@ cpp_changed_pairs <- function(key, value, keys) {
     .Call(`_cuiselect_cpp_changed_pairs`, key, value, keys)
 }
 
-cpp_has_avx2 <- function() {
-    .Call(`_cuiselect_cpp_has_avx2`)
+cpp_enet <- function(setup, job) {
+    .Call(`_cuiselect_cpp_enet`, setup, job)
+}
+
+cpp_cv_enet <- function(plan, setup, scoring, keep, job) {
+    .Call(`_cuiselect_cpp_cv_enet`, plan, setup, scoring, keep, job)
+}
+
+cpp_repeat_cv <- function(plans, setup, scoring, lambda, whole_paths, job) {
+    .Call(`_cuiselect_cpp_repeat_cv`, plans, setup, scoring, lambda, whole_paths, job)
+}
+
+cpp_tally_selections <- function(plans, setup, job) {
+    .Call(`_cuiselect_cpp_tally_selections`, plans, setup, job)
+}
+
+cpp_grains <- function() {
+    .Call(`_cuiselect_cpp_grains`)
 }
 
 cpp_logit_dependences <- function(x, job) {

@@ -37,12 +37,64 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_has_avx2
-bool cpp_has_avx2();
-RcppExport SEXP _cuiselect_cpp_has_avx2() {
+// cpp_enet
+Rcpp::List cpp_enet(const Rcpp::List& setup, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_enet(SEXP setupSEXP, SEXP jobSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(cpp_has_avx2());
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type setup(setupSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_enet(setup, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cv_enet
+Rcpp::List cpp_cv_enet(const Rcpp::List& plan, const Rcpp::List& setup, const Rcpp::List& scoring, bool keep, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_cv_enet(SEXP planSEXP, SEXP setupSEXP, SEXP scoringSEXP, SEXP keepSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type setup(setupSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scoring(scoringSEXP);
+    Rcpp::traits::input_parameter< bool >::type keep(keepSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cv_enet(plan, setup, scoring, keep, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_repeat_cv
+Rcpp::List cpp_repeat_cv(const Rcpp::List& plans, const Rcpp::List& setup, const Rcpp::List& scoring, const std::vector<double>& lambda, bool whole_paths, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_repeat_cv(SEXP plansSEXP, SEXP setupSEXP, SEXP scoringSEXP, SEXP lambdaSEXP, SEXP whole_pathsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plans(plansSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type setup(setupSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scoring(scoringSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< bool >::type whole_paths(whole_pathsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_repeat_cv(plans, setup, scoring, lambda, whole_paths, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_tally_selections
+Rcpp::List cpp_tally_selections(const Rcpp::List& plans, const Rcpp::List& setup, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_tally_selections(SEXP plansSEXP, SEXP setupSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plans(plansSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type setup(setupSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tally_selections(plans, setup, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_grains
+Rcpp::List cpp_grains();
+RcppExport SEXP _cuiselect_cpp_grains() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(cpp_grains());
     return rcpp_result_gen;
 END_RCPP
 }
@@ -157,7 +209,11 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_cuiselect_cpp_count_mentions", (DL_FUNC) &_cuiselect_cpp_count_mentions, 5},
     {"_cuiselect_cpp_changed_pairs", (DL_FUNC) &_cuiselect_cpp_changed_pairs, 3},
-    {"_cuiselect_cpp_has_avx2", (DL_FUNC) &_cuiselect_cpp_has_avx2, 0},
+    {"_cuiselect_cpp_enet", (DL_FUNC) &_cuiselect_cpp_enet, 2},
+    {"_cuiselect_cpp_cv_enet", (DL_FUNC) &_cuiselect_cpp_cv_enet, 5},
+    {"_cuiselect_cpp_repeat_cv", (DL_FUNC) &_cuiselect_cpp_repeat_cv, 6},
+    {"_cuiselect_cpp_tally_selections", (DL_FUNC) &_cuiselect_cpp_tally_selections, 3},
+    {"_cuiselect_cpp_grains", (DL_FUNC) &_cuiselect_cpp_grains, 0},
     {"_cuiselect_cpp_logit_dependences", (DL_FUNC) &_cuiselect_cpp_logit_dependences, 2},
     {"_cuiselect_cpp_logit_separated", (DL_FUNC) &_cuiselect_cpp_logit_separated, 3},
     {"_cuiselect_cpp_logit_fit", (DL_FUNC) &_cuiselect_cpp_logit_fit, 4},

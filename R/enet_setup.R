@@ -1,0 +1,188 @@
+# Checks glmnet's arguments and turns them into the one list that crosses into C++.
+
+#' The matrix that is fitted, with what is known about its rows and columns
+#' @param rows The result of `as_rows()`.
+#' @param penalize_covariates Flag.
+#' @return A list: `x`, `features`, `group`, `given` (the names of the columns that the user passed) and `penalty`
+#'   (the default factors).
+#' @noRd
+model_input <- function(rows, weighting = NULL, min_docs = 1, penalize_covariates = FALSE, call = caller_env()) {
+  check_flag(penalize_covariates, call = call)
+  features <- learn_features(rows, weighting, min_docs, call = call)
+  # Naming a plain matrix's columns would copy it.
+  as_given <- is.null(rows$concepts) && features$weighting == "count" && min_docs == 1
+  x <- if (as_given) rows$values else feature_matrix(features, rows, call = call)
+  if (nrow(x) == 0 || ncol(x) == 0) {
+    cli::cli_abort(c(
+      "There is nothing to fit: {.arg x} leaves {nrow(x)} row{?s} and {ncol(x)} column{?s}.",
+      i = if (!as_given) "Keep more concepts in {.fn filter_cuis}, or lower {.arg min_docs}."
+    ), call = call)
+  }
+  list(
+    x = x, features = features, group = rows$group, given = column_names(rows$values),
+    penalty = as.numeric(penalize_covariates | !features$terms$covariate)
+  )
+}
+
+#' @param input The result of `model_input()`.
+#' @param y Numeric vector: each row's share of events.
+#' @param totals Numeric vector or 1: each row's number of trials.
+#' @param ... Anything else that the user passed, which is refused.
+#' @noRd
+enet_setup <- function(input, y, totals = 1, ..., family = "binomial", weights = NULL, offset = NULL, alpha = 1,
+                       nlambda = 100, lambda.min.ratio = NULL, lambda = NULL, standardize = TRUE, intercept = TRUE,
+                       thresh = 1e-7, dfmax = NULL, pmax = NULL, exclude = NULL, penalty.factor = NULL,
+                       lower.limits = -Inf, upper.limits = Inf, maxit = 1e5, type.logistic = "Newton", relax = FALSE,
+                       trace.it = 0, control = list(), call = caller_env()) {
+  check_supported(list(...), family, relax, type.logistic, control, call)
+  check_number(alpha, 0, 1, call = call)
+  check_flag(standardize, call = call)
+  check_flag(intercept, call = call)
+  lower <- column_values(lower.limits, input, -Inf, call = call)
+  upper <- column_values(upper.limits, input, Inf, call = call)
+  if (any(lower > 0) || any(upper < 0)) {
+    cli::cli_abort("{.arg lower.limits} must be at most 0, and {.arg upper.limits} at least 0.", call = call)
+  }
+  limits <- utils::modifyList(list(thresh = thresh, maxit = maxit, dfmax = dfmax, pmax = pmax), control)
+  setup <- c(
+    list(
+      x = input$x, y = as.numeric(y), weights = row_weights(weights, totals, y, call),
+      offset = row_values(offset, length(y), 0, call = call), has_offset = !is.null(offset),
+      lower = lower, upper = upper, alpha = alpha, scale_power = as.numeric(standardize), intercept = intercept,
+      stop_on_plateau = all(lower != 0) && all(upper != 0), portable = isTRUE(getOption("cuiselect.portable"))
+    ),
+    grid_options(lambda, nlambda, lambda.min.ratio, call),
+    path_limits(limits$thresh, limits$maxit, limits$dfmax, limits$pmax, ncol(input$x), call)
+  )
+  with_penalties(setup, input, penalty.factor, exclude, call)
+}
+
+check_supported <- function(extra, family, relax, type.logistic, control, call) {
+  unknown <- c(
+    rlang::names2(extra),
+    sprintf("control$%s", setdiff(rlang::names2(control), c("thresh", "maxit", "dfmax", "pmax", "trace.it"))),
+    if (!isFALSE(relax)) "relax"
+  )
+  if (length(unknown) > 0) {
+    cli::cli_abort(c(
+      "{cli::qty(unknown)}Argument{?s} {.arg {ifelse(nzchar(unknown), unknown, '(unnamed)')}} {?is/are} not supported.",
+      i = "Check the spelling against {.code ?enet}."
+    ), call = call)
+  }
+  if (!identical(family, "binomial")) {
+    cli::cli_abort('Only {.code family = "binomial"} is supported; it is {describe_value(family)}.', call = call)
+  }
+  rlang::arg_match0(type.logistic[1], c("Newton", "modified.Newton"), "type.logistic", error_call = call)
+}
+
+row_values <- function(x, rows, default, arg = caller_arg(x), call = caller_env()) {
+  if (is.null(x)) {
+    return(rep(default, rows))
+  }
+  if (!is.numeric(x) || NCOL(x) != 1) {
+    cli::cli_abort("{.arg {arg}} must be a numeric vector; it is {describe_value(x)}.", call = call)
+  }
+  check_row_count(x, rows, arg = arg, call = call)
+  check_finite(x, arg = arg, call = call)
+  as.numeric(x)
+}
+
+row_weights <- function(weights, totals, y, call) {
+  weights <- row_values(weights, length(y), 1, call = call)
+  if (any(weights < 0)) {
+    cli::cli_abort("{.arg weights} must not be negative; the first is at position {which(weights < 0)[1]}.", call = call)
+  }
+  weights <- weights * totals
+  if (!any(weights > 0 & y > 0) || !any(weights > 0 & y < 1)) {
+    cli::cli_abort("Both classes of {.arg y} must have rows with weight; one has none.", call = call)
+  }
+  weights
+}
+
+#' One number for each model column, from a single number, a named vector, or one for each column that was passed
+#' @param default Numeric: for the columns that `x` does not cover.
+#' @noRd
+column_values <- function(x, input, default, arg = caller_arg(x), call = caller_env()) {
+  terms <- input$features$terms$term
+  values <- rep_len(default, length(terms))
+  if (is.null(x)) {
+    return(values)
+  }
+  by_name <- !is.null(names(x)) && all(names(x) %in% c(input$given, terms))
+  if (!is.numeric(x) || anyNA(x) || !by_name && !length(x) %in% c(1, length(input$given))) {
+    cli::cli_abort(c(
+      "{.arg {arg}} must have a number for each of the {length(input$given)} columns; it is {describe_value(x)}.",
+      i = "One number stands for all columns, and a vector named by column for some of them."
+    ), call = call)
+  }
+  position <- match(terms, if (by_name) names(x) else input$given)
+  values[!is.na(position)] <- if (by_name || length(x) > 1) x[position[!is.na(position)]] else x
+  values
+}
+
+grid_options <- function(lambda, nlambda, lambda.min.ratio, call) {
+  check_number(nlambda, 1, 1e4, whole = TRUE, call = call)
+  if (!is.null(lambda.min.ratio)) {
+    check_number(lambda.min.ratio, max = 1, open = TRUE, call = call)
+  }
+  if (!is.null(lambda) && (!is.numeric(lambda) || length(lambda) == 0 || !all(is.finite(lambda) & lambda >= 0))) {
+    cli::cli_abort("{.arg lambda} must be finite numbers, none below 0.", call = call)
+  }
+  list(
+    lambda = sort(as.numeric(lambda), decreasing = TRUE), nlambda = nlambda,
+    min_ratio = if (is.null(lambda.min.ratio)) 0 else max(lambda.min.ratio, 1e-6)
+  )
+}
+
+path_limits <- function(thresh, maxit, dfmax, pmax, columns, call) {
+  check_number(thresh, 0, 1, open = TRUE, call = call)
+  check_number(maxit, min = 1, whole = TRUE, call = call)
+  dfmax <- check_number(dfmax %||% (columns + 1), min = 0, whole = TRUE, arg = "dfmax", call = call)
+  pmax <- check_number(pmax %||% (2 * dfmax + 20), min = 0, whole = TRUE, arg = "pmax", call = call)
+  # Steps smaller than this are rounding error.
+  list(thresh = max(thresh, 1e-26), maxit = min(maxit, 2e9), dfmax = min(dfmax, columns + 1), pmax = min(pmax, columns))
+}
+
+#' Add the penalty factors, scaled as glmnet scales them, and the exclusions
+#'
+#' An `exclude` function is called again for every fold. `exclude_from` does that, and must not be sent to workers.
+#' @noRd
+with_penalties <- function(setup, input, penalty.factor, exclude, call) {
+  factors <- pmax(column_values(penalty.factor, input, input$penalty, call = call), 0)
+  if (!is.function(exclude)) {
+    factors[excluded_columns(exclude, input$given, input, call)] <- Inf
+  }
+  if (all(factors == 0)) {
+    cli::cli_abort("At least one {.arg penalty.factor} must be above 0.", call = call)
+  }
+  total <- function(excluded) sum(replace(factors, c(excluded, which(is.infinite(factors))), 1))
+  setup$penalty <- factors * length(factors) / total(NULL)
+  setup$merge_copies <- !is.function(exclude)
+  setup$exclusion <- list(columns = integer(), penalty_scale = 1)
+  if (is.function(exclude)) {
+    setup$exclude_from <- function(rows) {
+      chosen <- exclude(x = setup$x[rows, , drop = FALSE], y = setup$y[rows], weights = setup$weights[rows])
+      columns <- excluded_columns(chosen, input$features$terms$term, input, call)
+      list(columns = columns, penalty_scale = total(NULL) / total(columns))
+    }
+    setup$exclusion <- setup$exclude_from(TRUE)
+  }
+  setup
+}
+
+#' Positions among the model's columns, from names or from positions in `numbered`
+#' @noRd
+excluded_columns <- function(exclude, numbered, input, call) {
+  if (length(exclude) == 0) {
+    return(integer())
+  }
+  terms <- input$features$terms$term
+  known <- if (is.character(exclude)) exclude %in% c(numbered, terms) else exclude %in% seq_along(numbered)
+  if (is.logical(exclude) || !all(known)) {
+    cli::cli_abort(
+      "{.arg exclude} must be column names, or numbers from 1 to {length(numbered)}; {.val {exclude[!known | is.logical(exclude)][1]}} is not.",
+      call = call
+    )
+  }
+  which(terms %in% if (is.character(exclude)) exclude else numbered[exclude])
+}

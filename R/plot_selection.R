@@ -1,0 +1,76 @@
+#' Plot a selection
+#'
+#' @param object A `cui_selection`, from [select_cuis()].
+#' @param type String:
+#'   * `"frequency"`: the share of repeats or halves that kept each concept.
+#'   * `"cv"`: the cross-validation curve, averaged over repeats, with each repeat's lambda. Away from `lambda.min` and
+#'     `lambda.1se` it is interpolated; [cv_enet()] computes every point.
+#'   * `"path"`: the coefficients of the concepts that any repeat or half kept.
+#'   * `"alpha"`: the cross-validated loss of each `alpha` tried.
+#' @param top Whole number: the most concepts to show in the frequency plot.
+#' @param ... Unused.
+#' @return A ggplot.
+#' @examples
+#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")
+#' selection <- select_cuis(data, repeats = 10, seed = 1, threads = 2)
+#' autoplot(selection)
+#' @method autoplot cui_selection
+#' @export
+autoplot.cui_selection <- function(object, type = c("frequency", "cv", "path", "alpha"), top = 30, ...) {
+  type <- rlang::arg_match(type)
+  check_number(top, min = 1, whole = TRUE)
+  if (type %in% c("cv", "alpha") && object$method != "paper") {
+    cli::cli_abort('Stability selection has no cross-validation; use {.code type = "frequency"} or {.code "path"}.')
+  }
+  measure <- measure_names[object$settings$type.measure]
+  switch(type,
+    frequency = plot_frequencies(object, top),
+    cv = plot_cv_curve(object$curve, measure, unique(object$lambda)) +
+      ggplot2::labs(caption = sprintf(
+        "Mean of %d repeats, with one standard error. Lines: the repeats' %s.",
+        object$settings$repeats, object$settings$rule
+      )),
+    path = plot_path(object$path$lambda, object$path$beta, object$features$terms, object$penalised$lambda),
+    alpha = plot_tuning(object$tuning, object$settings$alpha, measure)
+  )
+}
+
+plot_frequencies <- function(selection, top) {
+  table <- tidy(selection)
+  if (nrow(table) == 0) {
+    return(empty_plot("No concept was ever selected."))
+  }
+  shown <- utils::head(table, top)
+  labels <- concept_label(shown$term, shown$name)
+  shown$label <- factor(labels, rev(labels))
+  shown$status <- factor(ifelse(shown$selected, "Selected", "Not selected"), c("Selected", "Not selected"))
+  is_paper <- selection$method == "paper"
+  ggplot2::ggplot(shown, ggplot2::aes(.data$frequency, .data$label, fill = .data$status)) +
+    ggplot2::geom_col(width = 0.7) +
+    ggplot2::geom_vline(xintercept = selection$settings[[if (is_paper) "threshold" else "cutoff"]], linetype = "dashed") +
+    ggplot2::scale_fill_manual(values = c(Selected = plot_colours[1], `Not selected` = plot_colours[8])) +
+    ggplot2::scale_x_continuous(limits = c(0, 1), expand = ggplot2::expansion(c(0, 0.02))) +
+    ggplot2::labs(
+      x = if (is_paper) "Share of repeats" else "Share of half-samples", y = NULL, fill = NULL,
+      caption = if (nrow(table) > top) {
+        sprintf("The %d most frequent of %d ever kept; %d selected.", top, nrow(table), length(selection$selected))
+      }
+    ) +
+    plot_theme()
+}
+
+plot_tuning <- function(tuning, best, measure) {
+  ggplot2::ggplot(tuning, ggplot2::aes(.data$alpha, .data$loss)) +
+    ggplot2::geom_vline(xintercept = best, linetype = "dashed", colour = plot_colours[8]) +
+    ggplot2::geom_pointrange(
+      ggplot2::aes(ymin = .data$loss - .data$std.error, ymax = .data$loss + .data$std.error),
+      colour = plot_colours[1]
+    ) +
+    ggplot2::geom_text(ggplot2::aes(y = .data$loss + .data$std.error, label = .data$selected), vjust = -0.6, size = 3.2) +
+    ggplot2::scale_y_continuous(expand = ggplot2::expansion(c(0.05, 0.1))) +
+    ggplot2::labs(
+      x = "Alpha", y = paste(measure, "at lambda.min"),
+      caption = "Bars: one standard error. Numbers: concepts selected. Line: the alpha used."
+    ) +
+    plot_theme()
+}

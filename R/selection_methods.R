@@ -1,0 +1,102 @@
+#' Look at a selection
+#'
+#' @param x,object A `cui_selection`, from [select_cuis()].
+#' @param all Flag: also list the columns that no repeat or half kept?
+#' @param ... Unused.
+#' @return `tidy()`: a data frame with `term`, `name`, `semtypes`, `frequency` and `selected`, most frequent first.
+#'   `glance()`: one row with the counts and the main settings.
+#' @examples
+#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")
+#' selection <- select_cuis(data, repeats = 10, seed = 1, threads = 2)
+#' head(tidy(selection))
+#' glance(selection)
+#' @method tidy cui_selection
+#' @export
+tidy.cui_selection <- function(x, all = FALSE, ...) {
+  check_flag(all)
+  table <- x$features$terms[c("term", "name", "semtypes")]
+  table$frequency <- unname(x$frequency)
+  table$selected <- table$term %in% x$selected
+  table <- table[order(-table$frequency), ]
+  data.frame(table[all | table$frequency > 0, ], row.names = NULL)
+}
+
+#' @rdname tidy.cui_selection
+#' @method glance cui_selection
+#' @export
+glance.cui_selection <- function(x, ...) {
+  data.frame(
+    method = x$method, selected = length(x$selected), candidates = length(x$frequency), nobs = x$n, events = x$events,
+    alpha = x$settings$alpha, mean_lambda = if (x$method == "paper") mean(x$lambda) else NA_real_,
+    pfer = x$settings$pfer %||% NA_real_
+  )
+}
+
+#' @rdname tidy.cui_selection
+#' @method print cui_selection
+#' @export
+print.cui_selection <- function(x, ...) {
+  print_text(sprintf(
+    "Selected %s of %s columns, from %s rows (%s with the event \"%s\").",
+    format_count(length(x$selected)), format_count(length(x$frequency)), format_count(x$n), format_count(x$events), x$event
+  ))
+  print_text(if (x$method == "paper") describe_repeats(x) else describe_stability(x$settings))
+  table <- tidy(x)
+  table <- table[table$selected, ]
+  if (nrow(table) > 0) {
+    cat("\n")
+  }
+  print_top(data.frame(concept = concept_label(table$term, table$name), frequency = sprintf("%.2f", table$frequency)))
+  invisible(x)
+}
+
+describe_repeats <- function(x) {
+  settings <- x$settings
+  c(
+    sprintf(
+      "Rule: non-zero at %s in %s %d repeats of %d-fold cross-validation, with alpha = %g%s.",
+      settings$rule, if (settings$threshold == 1) "all" else sprintf("at least %g%% of", 100 * settings$threshold),
+      settings$repeats, settings$nfolds, settings$alpha,
+      if (nrow(x$tuning) > 1) sprintf(" (the best of %d)", nrow(x$tuning)) else ""
+    ),
+    sprintf("%s: mean %.3g, from %.3g to %.3g.", settings$rule, mean(x$lambda), min(x$lambda), max(x$lambda)),
+    if (x$empty_repeats > 0) sprintf("%d of %d repeats chose the model with no concepts.", x$empty_repeats, settings$repeats)
+  )
+}
+
+describe_stability <- function(settings) {
+  c(
+    sprintf(
+      "Rule: among the first %d to enter in at least %g%% of %d half-samples, with alpha = %g.",
+      as.integer(settings$q), 100 * settings$cutoff, 2L * as.integer(settings$pairs), settings$alpha
+    ),
+    sprintf("Expected false selections: at most %.2g (assumption: %s).", settings$pfer, settings$assumption)
+  )
+}
+
+#' Predict with a selection's penalised model
+#'
+#' The penalised model is the elastic net of all training rows: at the median of the repeats' lambdas for the paper's
+#' method, and where `q` concepts have entered for stability selection. It may use concepts that were not selected.
+#'
+#' @param object A `cui_selection`.
+#' @param x A split (its test rows are used), a [cui_data()] or a matrix.
+#' @param type String: `"link"` or `"response"`.
+#' @param newoffset Numeric vector: needed if the selection had an offset.
+#' @param ... Unused.
+#' @return A numeric vector with a value for each row.
+#' @examples
+#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")
+#' split <- split_data(data, seed = 1)
+#' selection <- select_cuis(split, repeats = 10, seed = 1, threads = 2)
+#' head(predict(selection, split, type = "response"))
+#' @method predict cui_selection
+#' @export
+predict.cui_selection <- function(object, x, type = c("link", "response"), newoffset = NULL, ...) {
+  type <- rlang::arg_match(type)
+  rlang::check_dots_empty()
+  coefficients <- as_sparse(as.matrix(object$penalised$coefficients))
+  link <- linear_predictor(object$features, coefficients, x, object$settings$offset, newoffset, "x")
+  link <- stats::setNames(link[, 1], rownames(link))
+  if (type == "link") link else stats::plogis(link)
+}

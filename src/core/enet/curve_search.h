@@ -1,0 +1,52 @@
+// Decides which points of one cross-validation curve must be computed to know lambda.min and lambda.1se.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/enet/measure.h"
+#include "core/enet/solver.h"
+
+namespace cuiselect::enet {
+
+// First it surveys the whole curve in long, rough steps: a curve can have two minima, so its turning up proves nothing.
+// Then it asks for exact values wherever the curve, less a margin for what the survey could have missed, is low enough
+// to change either choice.
+class CurveSearch {
+ public:
+  struct Request {
+    std::size_t index;
+    Effort effort;
+    bool far_above;  // so far above the best that it needs even less accuracy
+  };
+
+  // `step` is the grid's spacing in log lambda.
+  CurveSearch(std::size_t length, double step);
+
+  // Nothing once the choices are known.
+  std::optional<Request> next() const;
+  void record(const Request& request, const CurvePoint& point);
+
+  // Exact at and around both choices, and interpolated elsewhere.
+  std::vector<CurvePoint> curve() const;
+  Choice choice() const;
+
+ private:
+  enum class Knowledge : std::uint8_t { kNone, kRough, kExact };
+  struct Estimate {
+    CurvePoint point;
+    double margin;
+  };
+
+  Request next_survey_point() const;
+  std::vector<Estimate> estimates() const;
+
+  double step_;
+  std::vector<CurvePoint> points_;
+  std::vector<Knowledge> knowledge_;
+  std::optional<std::size_t> surveyed_;  // how far the survey has come
+};
+
+}  // namespace cuiselect::enet

@@ -1,0 +1,199 @@
+// Newton's method with one sweep of coordinate descent a step, in L lanes of type T.
+#pragma once
+
+#include "core/enet/kernel/descent.h"
+#include "core/enet/kernel/history.h"
+#include "core/enet/kernel/screen.h"
+
+namespace cuiselect::enet::CUISELECT_KERNEL {
+
+template <typename T, int L>
+class LaneSolver final : public Solver {
+  using Lanes = Pack<T, L>;
+
+ public:
+  explicit LaneSolver(const Batch& batch)
+      : rows_(batch),
+        batch_(batch),
+        design_(batch.design),
+        scales_(batch, rows_),
+        descent_(design_, scales_, rows_),
+        screen_(design_, rows_, scales_),
+        history_(design_.columns.size()) {
+    fit_null_model();
+  }
+
+  void solve(const std::vector<Target>& targets, Effort effort) override {
+    Lanes position{};
+    for (std::size_t lane = 0; lane < L; ++lane) {
+      // Spare lanes repeat the last fit.
+      const std::size_t fit = std::min(lane, batch_.size - 1);
+      const double lambda = targets[fit].lambda * batch_.fits[fit].penalty_scale;
+      set_lambda(lane, lambda);
+      position.set(lane, position_of(lane, lambda));
+      descent_.tolerance.set(lane, targets[fit].thresh * null_loss_[lane]);
+    }
+    const double distance = start_at(position);
+    converge(effort, distance > 0.15);
+    history_.add(position, rows_.intercept + rows_.shift, descent_.working.columns, descent_.beta,
+                 effort == Effort::kRough);
+  }
+
+  bool converged(std::size_t fit) const override {
+    return change_[fit] <= descent_.tolerance[fit] && std::isfinite(rows_.shift[fit] + rows_.total_weight[fit]);
+  }
+  std::size_t sweeps() const override { return sweeps_; }
+  double lambda_max(std::size_t fit) const override { return lambda_max_[fit] / batch_.fits[fit].penalty_scale; }
+  double null_deviance(std::size_t fit) const override { return 2 * rows_.weight_unit * null_loss_[fit]; }
+
+  std::vector<double> deviance_ratios() const override {
+    const Lanes loss = rows_.loss();
+    std::vector<double> ratios(batch_.size);
+    for (std::size_t fit = 0; fit < ratios.size(); ++fit) ratios[fit] = 1 - double{loss[fit]} / null_loss_[fit];
+    return ratios;
+  }
+
+  Model model(std::size_t fit) const override {
+    Model model{double{rows_.intercept[fit]} + rows_.shift[fit], {}};
+    for (const std::uint32_t j : descent_.working.columns) {
+      const Column& column = design_.columns[j];
+      for (int copy = 0; copy < column.copies && descent_.beta[j][fit] != 0; ++copy) {
+        const Source& source = design_.sources[column.first_source + copy];
+        const double value = std::clamp(descent_.beta[j][fit] / (column.copies * source.unit),
+                                        design_.problem.lower[source.column], design_.problem.upper[source.column]);
+        model.coefficients.push_back({source.column, value});
+        model.intercept -= value * source.centre;
+      }
+    }
+    return model;
+  }
+
+  std::vector<double> held_out_link(std::size_t fit) const override {
+    const std::vector<int>& held_out = batch_.fits[fit].held_out;
+    std::vector<double> link(held_out.size());
+    for (std::size_t k = 0; k < link.size(); ++k) link[k] = rows_.link(held_out[k], fit);
+    return link;
+  }
+
+ private:
+  // The null deviance is the intercept's; the top of the path also has the unpenalised columns.
+  void fit_null_model() {
+    const T precision = std::is_same_v<T, float> ? 1e-10 : 1e-18;
+    for (std::size_t lane = 0; lane < L; ++lane) set_lambda(lane, kInfiniteLambda);
+    rows_.restart(Lanes{rows_.intercept});
+    descent_.tolerance = rows_.total_prior * precision;
+    rows_.linearise();
+    descend();
+    null_loss_ = rows_.loss();
+
+    for (std::size_t j = 0; j < descent_.working.member.size(); ++j)
+      descent_.working.member[j] = design_.columns[j].penalty > 0 ? 0 : 1;
+    descent_.working.list_members();
+    descent_.tolerance = null_loss_ * std::max<T>(precision, batch_.options.thresh * 1e-3);
+    rows_.linearise();
+    if (!descent_.working.columns.empty()) descend();
+
+    // A gradient within rounding of zero is no signal.
+    const Lanes gradient = screen_.largest_gradient() / rows_.total_prior;
+    const T rounding = design_.problem.scale_power == 1 ? 16 * std::numeric_limits<T>::epsilon() : 0;
+    lambda_max_ = if_positive(gradient - rounding, gradient) / std::max(design_.problem.alpha, 1e-3);
+    Lanes position{};
+    for (std::size_t lane = 0; lane < L; ++lane) position.set(lane, position_of(lane, kInfiniteLambda));
+    history_.add(position, rows_.intercept + rows_.shift, descent_.working.columns, descent_.beta, true);
+  }
+
+  void set_lambda(std::size_t lane, double lambda) {
+    constexpr double kHuge = 1e15;
+    const double summed = lambda * rows_.total_prior[lane];
+    descent_.lasso.set(lane, std::isinf(lambda) ? kHuge : summed * design_.problem.alpha);
+    descent_.ridge.set(lane, std::isinf(lambda) ? 0 : summed * (1 - design_.problem.alpha));
+  }
+
+  double position_of(std::size_t lane, double lambda) const {
+    return std::log(std::max(std::min<double>(lambda, lambda_max_[lane]), 1e-30));
+  }
+
+  double start_at(const Lanes& position) {
+    for (const std::uint32_t j : descent_.working.columns) {
+      descent_.beta[j] = Lanes{};
+      descent_.working.member[j] = 0;
+    }
+    const auto start = history_.start(position, descent_.beta, descent_.working.member);
+    rows_.restart(start.intercept);
+    descent_.working.list_members();
+    for (const std::uint32_t j : descent_.working.columns) {
+      const Column& column = design_.columns[j];
+      if (column.bounded) descent_.beta[j] = min(max(descent_.beta[j], column.lower), column.upper);
+      Layout<T, L>::add_column(design_, column, -descent_.beta[j], rows_.residual.data());
+    }
+    rows_.linearise();
+    return start.distance;
+  }
+
+  void converge(Effort effort, bool long_step) {
+    if (long_step) {
+      descend(1);
+      screen_.finds_violation(descent_.lasso, descent_.working.member);
+    }
+    admit(0.9);
+    descend();
+    if (effort == Effort::kRough && long_step) return;
+    while (sweeps_ < batch_.options.maxit && screen_.finds_violation(descent_.lasso, descent_.working.member)) {
+      admit(1);
+      if (descend() == 1) return;
+    }
+  }
+
+  // Sweeps until every lane has settled, and returns how many sweeps that took.
+  std::size_t descend(std::size_t most = std::numeric_limits<std::size_t>::max()) {
+    constexpr std::size_t kPatience = 6;
+    Lanes damping{};
+    Lanes least = Lanes::of(std::numeric_limits<T>::max());
+    Lanes earlier_least = least;
+    for (std::size_t count = 1;; ++count) {
+      batch_.tasks.checkpoint();
+      change_ = descent_.sweep();
+      const bool settled = !(largest(change_ - descent_.tolerance) > 0);
+      if (!settled) descent_.settle_short_columns();
+      least = min(least, change_);
+      if (count % kPatience == 0) {
+        // A lane that makes no progress is cycling, which Newton's method can do far from the optimum.
+        const Lanes stalled = least - max(earlier_least * 0.95F, descent_.tolerance);
+        damping = if_positive(stalled, min(damping * 2 + 0.002F, 0.25F), damping * 0.5F);
+        earlier_least = least;
+        least = Lanes::of(std::numeric_limits<T>::max());
+      }
+      const bool last = ++sweeps_ >= batch_.options.maxit || settled || count == most;
+      if (!settled) rows_.linearise(damping);
+      if (last) return count;
+    }
+  }
+
+  void admit(T least_pull) {
+    WorkingSet& working = descent_.working;
+    for (std::size_t j = 0; j < working.member.size(); ++j) {
+      working.member[j] |= static_cast<int>(screen_.pull(j) > least_pull);
+    }
+    working.list_members();
+  }
+
+  Lanes change_{};
+  Lanes null_loss_{};
+  Lanes lambda_max_{};
+  Likelihood<T, L> rows_;
+  Batch batch_;
+  const Design& design_;
+  Scales<T, L> scales_;
+  Descent<T, L> descent_;
+  Screen<T, L> screen_;
+  History<T, L> history_;
+  std::size_t sweeps_ = 0;
+};
+
+inline std::unique_ptr<Solver> make_lane_solver(Kernel kernel, const Batch& batch) {
+  if (kernel == Kernel::kOneDouble) return std::make_unique<LaneSolver<double, 1>>(batch);
+  if (kernel == Kernel::kDoubleLanes) return std::make_unique<LaneSolver<double, kDoubleLanes>>(batch);
+  return std::make_unique<LaneSolver<float, kFloatLanes>>(batch);
+}
+
+}  // namespace cuiselect::enet::CUISELECT_KERNEL

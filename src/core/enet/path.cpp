@@ -1,0 +1,99 @@
+#include "core/enet/path.h"
+
+#include <algorithm>
+#include <optional>
+#include <unordered_set>
+#include <utility>
+
+namespace cuiselect::enet {
+namespace {
+
+// Where one fit is on its path.
+class Walker {
+ public:
+  Walker(const Batch& batch, const Grid& grid)
+      : options_(batch.options), grid_(grid), columns_(batch.design.problem.x.columns) {}
+
+  // Why the point that the solver now holds cannot be part of the path, if it cannot.
+  std::optional<Ending> refusal(const Solver& solver, std::size_t fit) {
+    if (!solver.converged(fit)) return Ending::kNotConverged;
+    if (options_.dfmax >= columns_ && options_.pmax >= columns_) return std::nullopt;
+    const Model model = solver.model(fit);
+    nonzero_ = static_cast<int>(model.coefficients.size());
+    for (const Coefficient& coefficient : model.coefficients) ever_nonzero_.insert(coefficient.column);
+    if (static_cast<int>(ever_nonzero_.size()) > options_.pmax) return Ending::kPastPmax;
+    return std::nullopt;
+  }
+
+  bool is_last(const PathPoint& point) {
+    const double gain = point.deviance_ratio - deviance_ratio_;
+    deviance_ratio_ = point.deviance_ratio;
+    if (point.index + 1 == grid_.lambda.size()) return true;
+    if (!grid_.automatic || point.index + 1 < kShortestPath) return false;
+    return (options_.stop_on_plateau && gain < kLeastGain) || deviance_ratio_ > kMostExplained ||
+           nonzero_ > options_.dfmax;
+  }
+
+ private:
+  const PathOptions& options_;
+  const Grid& grid_;
+  int columns_;
+  int nonzero_ = 0;
+  double deviance_ratio_ = 0;
+  std::unordered_set<int> ever_nonzero_;
+};
+
+}  // namespace
+
+std::vector<Ending> walk_paths(const Batch& batch, Solver& solver, const std::vector<Grid>& grids,
+                               const std::function<void(const PathPoint&)>& visit) {
+  std::vector<Walker> walkers;
+  walkers.reserve(batch.size);
+  for (const Grid& grid : grids) walkers.emplace_back(batch, grid);
+  std::vector<Target> targets(batch.size, {kInfiniteLambda, batch.options.thresh});
+  std::vector<Ending> endings(batch.size, Ending::kComplete);
+
+  for (std::size_t index = 0; std::any_of(targets.begin(), targets.end(), is_wanted); ++index) {
+    for (std::size_t fit = 0; fit < batch.size; ++fit) {
+      if (is_wanted(targets[fit])) targets[fit].lambda = grids[fit].solved_at(index);
+    }
+    if (index > 0 || !grids[0].automatic) solver.solve(targets, Effort::kExact);
+    const std::vector<double> ratios = solver.deviance_ratios();
+    for (std::size_t fit = 0; fit < batch.size; ++fit) {
+      if (!is_wanted(targets[fit])) continue;
+      const PathPoint point{fit, index, ratios[fit]};
+      const std::optional<Ending> refusal = walkers[fit].refusal(solver, fit);
+      if (refusal) {
+        endings[fit] = *refusal;
+      } else {
+        visit(point);
+      }
+      if (refusal || walkers[fit].is_last(point)) targets[fit].thresh = kIdle;
+    }
+  }
+  return endings;
+}
+
+FullPath::FullPath(const Design& design, const PathOptions& options, Fit fit, Tasks& tasks)
+    : fit_(std::move(fit)),
+      tasks_(tasks),
+      batch_{design, options, &fit_, 1, tasks},
+      solver_(make_solver(Kernel::kOneDouble, batch_)),
+      grids_(grids_of(batch_, *solver_)) {
+  tasks.expect(grid().size());
+}
+
+Path FullPath::solve() {
+  Path path;
+  path.ending = walk_paths(batch_, *solver_, grids_, [&](const PathPoint& point) {
+    path.lambda.push_back(grid()[point.index]);
+    path.models.push_back(solver_->model(0));
+    path.deviance_ratio.push_back(point.deviance_ratio);
+    tasks_.advance();
+  })[0];
+  path.null_deviance = solver_->null_deviance(0);
+  path.sweeps = solver_->sweeps();
+  return path;
+}
+
+}  // namespace cuiselect::enet

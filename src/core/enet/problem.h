@@ -1,0 +1,54 @@
+// What the caller asks of the elastic net. Arguments are checked before they get here.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace cuiselect::enet {
+
+// Borrowed, in column order. `starts` and `row_indices` are null when it is dense.
+struct Matrix {
+  int rows = 0;
+  int columns = 0;
+  const double* values = nullptr;
+  const int* starts = nullptr;
+  const int* row_indices = nullptr;
+};
+
+// Minimise over b0 and b, where eta = b0 + x b + offset and s_j = SD(x_j)^scale_power,
+//   mean(weights * (log(1 + e^eta) - y eta)) + lambda sum_j penalty_j (alpha |s_j b_j| + (1 - alpha) (s_j b_j)^2 / 2).
+struct Problem {
+  Matrix x;
+  std::vector<double> y;  // from 0 to 1
+  std::vector<double> weights;
+  std::vector<double> offset;
+  std::vector<double> penalty;  // infinite for an excluded column
+  std::vector<double> lower;
+  std::vector<double> upper;
+  double alpha = 1;
+  double scale_power = 1;
+  bool intercept = true;
+  bool merge_copies = true;  // false where fits exclude columns of their own
+};
+
+// The meanings are glmnet's.
+struct PathOptions {
+  std::vector<double> lambda;  // falling; empty for each fit's own grid
+  int nlambda = 100;
+  double min_ratio = 0;  // 0 for the default, which depends on the fit's number of rows
+  double thresh = 1e-7;
+  std::size_t maxit = 100000;
+  int dfmax = 0;
+  int pmax = 0;
+  bool stop_on_plateau = true;
+  bool portable = false;  // keep to the kernel that every processor runs
+};
+
+// One model among many on the same problem.
+struct Fit {
+  std::vector<int> held_out;  // rows that it does not see
+  std::vector<int> excluded;  // columns that it may not use, besides the problem's
+  double penalty_scale = 1;   // penalty factors are normalised after exclusions, so they can differ by a constant
+};
+
+}  // namespace cuiselect::enet
