@@ -17,3 +17,13 @@ test_that("evaluate() scores the test rows by group, however its arguments are n
   expect_error(evaluate(model), "rows to evaluate")
   expect_error(evaluate(split), "refit")
 })
+
+test_that("a selection's penalised model is measured beside its refit", {
+  d <- logistic_example(n = 300, p = 10, effects = c(3, -3))
+  split <- split_at(as_notes(d$x, d$y), 1:200)
+  selection <- select_cuis(split, repeats = 3, seed = 1)
+  penalised <- evaluate(selection, split)
+  expect_identical(tidy(penalised), tidy(score_predictions(split$test$y, predict(selection, split, type = "response"))))
+  slopes <- tidy(compare_models(penalised, evaluate(refit(selection, split), split)))[9, ]
+  expect_gt(slopes$a, slopes$b)
+})
