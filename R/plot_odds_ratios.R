@@ -63,7 +63,7 @@ ratio_breaks <- function(limits) {
   if (diff(powers) < 1.8) {
     return(c(0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50))
   }
-  10^(-4:4 * ceiling(diff(powers) / 4))
+  10^(-5:5 * ceiling(diff(powers) / 5.5))
 }
 
 wrap_caption <- function(text) {
