@@ -59,11 +59,13 @@ describe_selecting <- function(study) {
     show <- function(value) toString(signif(value, digits))
     if (length(values) == 1) show(values[[1]]) else each(function(selection) show(selection$settings[[name]]))
   }
+  scaling <- c(sd = "standardised", sqrt = "divided by the root of their standard deviation", none = "left unscaled")
   further <- study$settings$further
   c(
     "Concepts were selected on the training rows by elastic-net logistic regression",
-    sprintf("(alpha = %s).", setting("alpha")),
-    if (first$method == "paper") describe_repeats(first$settings) else describe_stability(first$settings, setting),
+    sprintf("(alpha = %s), with columns %s.", setting("alpha"), scaling[[first$settings$scaling]]),
+    if (NROW(first$tuning) > 1) sprintf("Alpha was tuned among %s on shared folds.", toString(first$tuning$alpha)),
+    if (first$method == "paper") repeats_sentences(first$settings) else stability_sentences(first$settings, setting),
     if (first$method == "paper") {
       sprintf("The mean lambda was %s.", each(function(selection) format(signif(mean(selection$lambda), 3))))
     },
@@ -72,7 +74,7 @@ describe_selecting <- function(study) {
   )
 }
 
-describe_repeats <- function(settings) {
+repeats_sentences <- function(settings) {
   rule <- c(
     lambda.1se = "the largest lambda within one standard error of the best", lambda.min = "the best lambda"
   )[[settings$rule]]
@@ -84,7 +86,7 @@ describe_repeats <- function(settings) {
   )
 }
 
-describe_stability <- function(settings, setting) {
+stability_sentences <- function(settings, setting) {
   paste0(
     "Stability selection used ", count_of(settings$pairs, "complementary pair"), " of half-samples",
     if (isTRUE(settings$by_group)) " of whole groups", ". The number of concepts taken from each was at most ",

@@ -49,10 +49,11 @@ test_that("the methods tell the settings that were used", {
   )
   text <- paste(methods_text(changed), collapse = " ")
   for (wanted in c("alpha = 0.8", "5 folds", "3 times", "60% of the repeats", "number of mentions", "seed 100000",
-                   "180 for training", "covariates were age", "counted alike", "standardize = FALSE")) {
+                   "180 for training", "covariates were age", "counted alike", "standardize = FALSE", "left unscaled")) {
     expect_match(text, wanted, fixed = TRUE)
   }
   expect_false(grepl("DeLong", text))
+  expect_match(methods_text(quick_study(data, alpha = c(0.5, 1)))[2], "tuned among 0.5, 1 ", fixed = TRUE)
   stable <- suppressMessages(cui_study(data, method = "stability", seed = 1))
   expect_match(methods_text(stable)[2], "Stability selection used [0-9]+ complementary pairs")
   expect_equal(paper_table(stable, 4)$mean_lambda_1se, c(NA_real_, NA_real_))
