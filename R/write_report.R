@@ -106,7 +106,7 @@ odds_ratio_section <- function(study) {
       Cases = table$cases, Controls = table$controls, check.names = FALSE
     )
     notes <- c(
-      "Cases, Controls: how many have the concept.",
+      "Cases, Controls: how many have the concept. The odds ratio of a term that is not 0 or 1 is per unit.",
       sprintf("%s: %s", label, table$note)[!is.na(table$note) & !absent],
       if (any(absent)) paste0("Selected, but in no held-out row: ", paste(label[absent], collapse = "; "), ".")
     )

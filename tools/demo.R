@@ -44,7 +44,8 @@ figures <- list(
 )
 files <- file.path(output, paste0(names(figures), ".png"))
 for (i in seq_along(figures)) {
-  ggplot2::ggsave(files[i], figures[[i]], width = 7, height = 5.5, dpi = 150)
+  figure <- figures[[i]] + ggplot2::labs(title = "Simulated cohort")
+  ggplot2::ggsave(files[i], figure, width = 7, height = 5.5, dpi = 150)
 }
 
 if (length(absent) > 0) {
