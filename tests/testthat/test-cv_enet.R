@@ -1,0 +1,94 @@
+expect_same_cv <- function(arguments, tolerance = 1e-4, thresh = 1e-16, label = NULL) {
+  theirs <- withr::with_seed(1, tight_glmnet(arguments, glmnet::cv.glmnet))
+  for_both_kernels(function() {
+    ours <- withr::with_seed(1, do.call(cv_enet, c(arguments, thresh = thresh)))
+    fields <- c("lambda", "cvm", "cvsd", "name", if (thresh < 1e-9) c("index", "fit.preval", "foldid"))
+    for (field in fields) {
+      expect_equal(ours[[field]], theirs[[field]], tolerance = tolerance, ignore_attr = TRUE, label = paste(label, field))
+    }
+  })
+}
+
+test_that("curves equal glmnet's over random shapes and options, in doubles and in floats", {
+  skip_if_not_installed("glmnet")
+  for (seed in 101:125) {
+    arguments <- c(random_arguments(seed), list(
+      nfolds = c(3, 5, 17)[seed %% 3 + 1], type.measure = c("deviance", "mse", "mae", "default")[seed %% 4 + 1],
+      grouped = seed %% 5 > 0 && seed %% 3 < 2, alignment = if (seed %% 7 == 0) "fraction" else "lambda", keep = TRUE
+    ))
+    expect_same_cv(arguments, label = seed)
+    expect_same_cv(arguments, tolerance = 1e-3, thresh = 1e-9, label = seed)
+  }
+})
+
+test_that("class error, AUC, a user's grid and a fold's own default ratio are glmnet's", {
+  skip_if_not_installed("glmnet")
+  toy <- toy_problem()
+  x <- toy$x + withr::with_seed(1, rnorm(length(toy$x), 0, 0.1))
+  shared <- list(y = toy$y, family = "binomial", alpha = 0.5, nfolds = 4, nlambda = 30)
+  expect_same_cv(c(shared, list(x = x, type.measure = "class")))
+  expect_same_cv(c(shared, list(x = x, type.measure = "auc", weights = rep_len(1:3, 83))))
+  expect_same_cv(c(shared, list(x = toy$sparse, lambda = c(0.3, 0.1, 0.02))))
+  expect_same_cv(c(shared, list(x = x[, 1:80])))
+})
+
+test_that("an exclude function is called for each fold", {
+  skip_if_not_installed("glmnet")
+  toy <- toy_problem()
+  rare <- function(x, y, weights) which(colSums(x) < 11)
+  expect_same_cv(list(
+    x = toy$x, y = toy$y, family = "binomial", alpha = 0.5, exclude = rare, penalty.factor = rep(c(1, 3), 60),
+    nlambda = 20
+  ))
+})
+
+test_that("it uses the random stream as glmnet does, and threads change nothing", {
+  toy <- toy_problem()
+  run <- function(threads) {
+    withr::with_seed(7, list(cv_enet(toy$x, toy$y, nfolds = 10, keep = TRUE, threads = threads), runif(1)))
+  }
+  expect_equal(run(1)[[1]]$foldid[1:12], c(2, 1, 6, 5, 8, 7, 10, 2, 7, 9, 9, 2))
+  expect_equal(run(1)[[2]], withr::with_seed(7, c(sample(83), runif(1))[84]))
+  expect_identical(run(1), run(2))
+})
+
+test_that("a rare class that leaves a training fold is named, and stratifying is the remedy", {
+  toy <- toy_problem()
+  y <- rep(1:0, c(3, 80))
+  expect_error(
+    cv_enet(toy$x, y, foldid = c(1, rep_len(1:10, 82))),
+    "fold 1 of repeat 1 leaves 1 event and 72 non-events.*stratify"
+  )
+  expect_length(capture_warnings(select_cuis(toy$x, y, repeats = 20, stratify = TRUE, seed = 1)), 1)
+})
+
+test_that("folds may have any labels, and bad ones are refused", {
+  toy <- toy_problem()
+  fold <- rep_len(1:4, 83)
+  expect_equal(cv_enet(toy$x, toy$y, foldid = 2 * fold - 2)$cvm, cv_enet(toy$x, toy$y, foldid = fold)$cvm)
+  expect_error(cv_enet(toy$x, toy$y, foldid = fold %% 2), "at least 3")
+  expect_error(cv_enet(toy$x, toy$y, foldid = fold[-1]), "82 values")
+  expect_error(cv_enet(toy$x, toy$y, foldid = replace(fold, 1, NA)), "every row")
+  expect_error(cv_enet(toy$x, toy$y, foldid = cbind(fold, fold)), "must be a vector")
+  expect_error(cv_enet(toy$x, toy$y, nfolds = 84), "84 folds need")
+  expect_error(cv_enet(toy$x, toy$y, lambda = 1), "at least 2 values")
+  expect_error(cv_enet(toy$x, toy$y, foldid = toy$y * 2 + fold %% 2, type.measure = "auc"), "both classes")
+})
+
+test_that("fallbacks and failed folds are reported", {
+  toy <- toy_problem()
+  withr::local_seed(1)
+  expect_warning(cv <- cv_enet(toy$x, toy$y, type.measure = "auc"), "deviance is used")
+  expect_named(cv$name, "deviance")
+  expect_warning(cv_enet(toy$x, toy$y, nfolds = 83, nlambda = 5), "grouped = FALSE")
+  expect_warning(cv_enet(toy$x, toy$y, lambda = 2:1 / 10, alignment = "fraction"), "aligned by lambda")
+  expect_match(capture_warnings(cv_enet(toy$x, toy$y, maxit = 60)), "folds? ended early", all = FALSE)
+})
+
+test_that("methods use lambda.1se unless told otherwise", {
+  toy <- toy_problem()
+  cv <- withr::with_seed(1, cv_enet(toy$x, toy$y, alpha = 0.5))
+  expect_equal(coef(cv)[, 1], coef(cv$glmnet.fit)[, cv$index[2]])
+  expect_equal(predict(cv, toy$x, s = "lambda.min")[, 1], predict(cv$glmnet.fit, toy$x)[, cv$index[1]])
+  expect_equal(coef(cv, s = 0.07), coef(cv$glmnet.fit, s = 0.07))
+})
