@@ -43,6 +43,7 @@ cv_enet <- function(x, y = NULL, weights = NULL, offset = NULL, lambda = NULL, t
   foldid <- cv_folds(foldid, setup, data$input$group, nfolds, 1, stratify)
   check_class_sizes(setup)
   scoring <- cv_scoring(type.measure, grouped, alignment, foldid, setup)
+  setup$exact_ties <- keep || scoring$measure == "auc"
   job <- new_job(threads, "Cross-validating")
   result <- cpp_cv_enet(fold_plans(foldid, setup)[[1]], setup, scoring, keep, job)
   for (ending in setdiff(result$endings, "complete")) {

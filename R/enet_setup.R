@@ -49,7 +49,8 @@ enet_setup <- function(input, y, totals = 1, ..., family = "binomial", weights =
       x = input$x, y = as.numeric(y), weights = row_weights(weights, totals, y, call),
       offset = row_values(offset, length(y), 0, call = call), has_offset = !is.null(offset),
       lower = lower, upper = upper, alpha = alpha, scale_power = as.numeric(standardize), intercept = intercept,
-      stop_on_plateau = all(lower != 0) && all(upper != 0), portable = isTRUE(getOption("cuiselect.portable"))
+      stop_on_plateau = all(lower != 0) && all(upper != 0), exact_ties = FALSE,
+      portable = isTRUE(getOption("cuiselect.portable"))
     ),
     grid_options(lambda, nlambda, lambda.min.ratio, call),
     path_limits(limits$thresh, limits$maxit, limits$dfmax, limits$pmax, ncol(input$x), call)

@@ -6,6 +6,7 @@
 #' @noRd
 select_by_repeats <- function(setup, input, foldid, scoring, alpha, threshold, rule, threads, call = caller_env()) {
   force(rule)
+  setup$exact_ties <- scoring$measure == "auc"
   plans <- fold_plans(foldid, setup)
   runs <- lapply(alpha, function(value) {
     setup$alpha <- value
@@ -62,7 +63,7 @@ repeat_cv <- function(setup, terms, plans, scoring, threshold, rule, threads, ca
 exact_points <- function(setup, lambda, steps, call) {
   is_null_model <- steps == 1 & length(setup$lambda) == 0
   setup$lambda <- ifelse(is_null_model, Inf, lambda[steps])
-  setup$thresh <- min(setup$thresh, 1e-15)
+  setup$thresh <- min(setup$thresh, 1e-14)
   setup$pmax <- ncol(setup$x)
   setup$maxit <- max(setup$maxit, 1e6)
   exact <- training_path(setup, call)

@@ -1,6 +1,6 @@
 #' Look at a selection
 #'
-#' @param x,object A `cui_selection`, from [select_cuis()].
+#' @param x A `cui_selection`, from [select_cuis()].
 #' @param all Flag: also list the columns that no repeat or half kept?
 #' @param ... Unused.
 #' @return `tidy()`: a data frame with `term`, `name`, `semtypes`, `frequency` and `selected`, most frequent first.
@@ -40,7 +40,7 @@ print.cui_selection <- function(x, ...) {
     "Selected %s of %s columns, from %s rows (%s with the event \"%s\").",
     format_count(length(x$selected)), format_count(length(x$frequency)), format_count(x$n), format_count(x$events), x$event
   ))
-  print_text(if (x$method == "paper") describe_repeats(x) else describe_stability(x$settings))
+  print_text(if (x$method == "paper") summarise_repeats(x) else summarise_stability(x$settings))
   table <- tidy(x)
   table <- table[table$selected, ]
   if (nrow(table) > 0) {
@@ -50,7 +50,7 @@ print.cui_selection <- function(x, ...) {
   invisible(x)
 }
 
-describe_repeats <- function(x) {
+summarise_repeats <- function(x) {
   settings <- x$settings
   c(
     sprintf(
@@ -64,7 +64,7 @@ describe_repeats <- function(x) {
   )
 }
 
-describe_stability <- function(settings) {
+summarise_stability <- function(settings) {
   c(
     sprintf(
       "Rule: among the first %d to enter in at least %g%% of %d half-samples, with alpha = %g.",

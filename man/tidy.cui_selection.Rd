@@ -13,7 +13,7 @@
 \method{print}{cui_selection}(x, ...)
 }
 \arguments{
-\item{x, object}{A \code{cui_selection}, from \code{\link[=select_cuis]{select_cuis()}}.}
+\item{x}{A \code{cui_selection}, from \code{\link[=select_cuis]{select_cuis()}}.}
 
 \item{all}{Flag: also list the columns that no repeat or half kept?}
 

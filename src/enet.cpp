@@ -51,6 +51,7 @@ enet::PathOptions read_options(const Rcpp::List& setup) {
   options.dfmax = setup["dfmax"];
   options.pmax = setup["pmax"];
   options.stop_on_plateau = setup["stop_on_plateau"];
+  options.exact_ties = setup["exact_ties"];
   options.portable = setup["portable"];
   return options;
 }

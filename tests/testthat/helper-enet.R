@@ -44,7 +44,7 @@ random_arguments <- function(seed) {
 
 # glmnet 5 warns, once, about passing `thresh` the way that glmnet 4 needs.
 tight_glmnet <- function(arguments, fit = glmnet::glmnet) {
-  suppressWarnings(do.call(fit, c(arguments, list(thresh = 1e-16, maxit = 1e7))))
+  suppressWarnings(do.call(fit, c(arguments, list(thresh = 1e-14, maxit = 1e6))))
 }
 
 # The largest violation of the optimality conditions along a path, in units of the gradient.

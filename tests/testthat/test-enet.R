@@ -1,18 +1,25 @@
 test_that("paths are optimal and equal glmnet's, over random shapes and options", {
   skip_if_not_installed("glmnet")
+  compared <- 0
   for (seed in 1:60) {
     arguments <- random_arguments(seed)
     theirs <- tight_glmnet(arguments)
+    compared <- compared + (theirs$jerr == 0)
     for_both_kernels(function() {
       ours <- do.call(enet, c(arguments, thresh = 1e-18))
       label <- paste("seed", seed)
       expect_lt(kkt_violation(ours, arguments), 1e-7, label = label)
+      # Where glmnet does not converge, optimality is the whole test.
+      if (theirs$jerr != 0) {
+        return()
+      }
       expect_equal(ours$lambda, theirs$lambda, tolerance = 1e-6, label = label)
       expect_equal(ours$dev.ratio, theirs$dev.ratio, tolerance = 1e-5, label = label)
       expect_equal(ours$nulldev, theirs$nulldev, label = label)
       expect_equal(as.matrix(coef(ours)), as.matrix(coef(theirs)), tolerance = 1e-4, label = label)
     })
   }
+  expect_gt(compared, 55)
 })
 
 test_that("the defaults and fields are glmnet's, and the default fit is no further from the optimum", {

@@ -52,7 +52,7 @@ test_that("options reach the folds as they do in cv_enet()", {
   for (option in options) {
     arguments <- c(list(toy$x, toy$y, alpha = 0.5, thresh = 1e-12), option)
     expected <- apply(foldid, 2, function(fold) do.call(cv_enet, c(arguments, list(foldid = fold)))$lambda.1se)
-    expect_equal(do.call(select_cuis, c(arguments, list(foldid = foldid)))$lambda, expected)
+    expect_equal(do.call(select_cuis, c(arguments, list(foldid = foldid)))$lambda, expected, label = names(option)[1])
   }
 })
 
@@ -122,7 +122,7 @@ test_that("failures and contradictions are errors", {
   toy <- toy_problem()
   refuses <- function(pattern, ...) expect_error(select_cuis(toy$x, toy$y, ...), pattern)
   refuses("all training rows failed", maxit = 20)
-  refuses("A fold of repeat 1 failed", maxit = 12 + enet(toy$x, toy$y, alpha = 0.5)$npasses, type.measure = "mse")
+  refuses("A fold of repeat 1 failed", maxit = 12, lambda = c(9, 0.3), nfolds = 3, seed = 1)
   refuses("`q` does not apply", q = 5)
   refuses("`repeats` does not apply", method = "stability", repeats = 5)
   refuses("Leave out `repeats`", foldid = rep_len(1:5, 83), repeats = 3)

@@ -8,6 +8,10 @@
 namespace cuiselect::enet {
 namespace {
 
+// From an extrapolated start one sweep often passes glmnet's test, while glmnet itself goes on for several. The path
+// that users see is held to a stricter one, so that it is no further from the optimum.
+const double kReportedPrecision = 0.03;
+
 // Where one fit is on its path.
 class Walker {
  public:
@@ -45,12 +49,12 @@ class Walker {
 
 }  // namespace
 
-std::vector<Ending> walk_paths(const Batch& batch, Solver& solver, const std::vector<Grid>& grids,
+std::vector<Ending> walk_paths(const Batch& batch, Solver& solver, const std::vector<Grid>& grids, double thresh,
                                const std::function<void(const PathPoint&)>& visit) {
   std::vector<Walker> walkers;
   walkers.reserve(batch.size);
   for (const Grid& grid : grids) walkers.emplace_back(batch, grid);
-  std::vector<Target> targets(batch.size, {kInfiniteLambda, batch.options.thresh});
+  std::vector<Target> targets(batch.size, {kInfiniteLambda, thresh});
   std::vector<Ending> endings(batch.size, Ending::kComplete);
 
   for (std::size_t index = 0; std::any_of(targets.begin(), targets.end(), is_wanted); ++index) {
@@ -85,12 +89,13 @@ FullPath::FullPath(const Design& design, const PathOptions& options, Fit fit, Ta
 
 Path FullPath::solve() {
   Path path;
-  path.ending = walk_paths(batch_, *solver_, grids_, [&](const PathPoint& point) {
-    path.lambda.push_back(grid()[point.index]);
-    path.models.push_back(solver_->model(0));
-    path.deviance_ratio.push_back(point.deviance_ratio);
-    tasks_.advance();
-  })[0];
+  path.ending =
+      walk_paths(batch_, *solver_, grids_, batch_.options.thresh * kReportedPrecision, [&](const PathPoint& point) {
+        path.lambda.push_back(grid()[point.index]);
+        path.models.push_back(solver_->model(0));
+        path.deviance_ratio.push_back(point.deviance_ratio);
+        tasks_.advance();
+      })[0];
   path.null_deviance = solver_->null_deviance(0);
   path.sweeps = solver_->sweeps();
   return path;

@@ -41,7 +41,8 @@ struct PathOptions {
   int dfmax = 0;
   int pmax = 0;
   bool stop_on_plateau = true;
-  bool portable = false;  // keep to the kernel that every processor runs
+  bool exact_ties = false;  // equal rows must get equal predictions, as ranks need
+  bool portable = false;    // keep to the kernel that every processor runs
 };
 
 // One model among many on the same problem.

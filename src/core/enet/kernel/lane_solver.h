@@ -37,10 +37,12 @@ class LaneSolver final : public Solver {
     converge(effort, distance > 0.15);
     history_.add(position, rows_.intercept + rows_.shift, descent_.working.columns, descent_.beta,
                  effort == Effort::kRough);
+    keep_ties();
   }
 
   bool converged(std::size_t fit) const override {
-    return change_[fit] <= descent_.tolerance[fit] && std::isfinite(rows_.shift[fit] + rows_.total_weight[fit]);
+    return sweeps_ <= batch_.options.maxit && change_[fit] <= descent_.tolerance[fit] &&
+           std::isfinite(rows_.shift[fit] + rows_.total_weight[fit]);
   }
   std::size_t sweeps() const override { return sweeps_; }
   double lambda_max(std::size_t fit) const override { return lambda_max_[fit] / batch_.fits[fit].penalty_scale; }
@@ -80,7 +82,7 @@ class LaneSolver final : public Solver {
   void fit_null_model() {
     const T precision = std::is_same_v<T, float> ? 1e-10 : 1e-18;
     for (std::size_t lane = 0; lane < L; ++lane) set_lambda(lane, kInfiniteLambda);
-    rows_.restart(Lanes{rows_.intercept});
+    rows_.restart(rows_.intercept);
     descent_.tolerance = rows_.total_prior * precision;
     rows_.linearise();
     descend();
@@ -91,7 +93,7 @@ class LaneSolver final : public Solver {
     descent_.working.list_members();
     descent_.tolerance = null_loss_ * std::max<T>(precision, batch_.options.thresh * 1e-3);
     rows_.linearise();
-    if (!descent_.working.columns.empty()) descend();
+    descend();
 
     // A gradient within rounding of zero is no signal.
     const Lanes gradient = screen_.largest_gradient() / rows_.total_prior;
@@ -100,6 +102,12 @@ class LaneSolver final : public Solver {
     Lanes position{};
     for (std::size_t lane = 0; lane < L; ++lane) position.set(lane, position_of(lane, kInfiniteLambda));
     history_.add(position, rows_.intercept + rows_.shift, descent_.working.columns, descent_.beta, true);
+    keep_ties();
+  }
+
+  // Descent rounds each row differently. Summing afresh gives equal rows equal predictions.
+  void keep_ties() {
+    if (batch_.options.exact_ties) compute_links(rows_.intercept + rows_.shift);
   }
 
   void set_lambda(std::size_t lane, double lambda) {
@@ -119,15 +127,19 @@ class LaneSolver final : public Solver {
       descent_.working.member[j] = 0;
     }
     const auto start = history_.start(position, descent_.beta, descent_.working.member);
-    rows_.restart(start.intercept);
     descent_.working.list_members();
+    compute_links(start.intercept);
+    rows_.linearise();
+    return start.distance;
+  }
+
+  void compute_links(const Lanes& intercept) {
+    rows_.restart(intercept);
     for (const std::uint32_t j : descent_.working.columns) {
       const Column& column = design_.columns[j];
       if (column.bounded) descent_.beta[j] = min(max(descent_.beta[j], column.lower), column.upper);
       Layout<T, L>::add_column(design_, column, -descent_.beta[j], rows_.residual.data());
     }
-    rows_.linearise();
-    return start.distance;
   }
 
   void converge(Effort effort, bool long_step) {

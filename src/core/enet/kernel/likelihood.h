@@ -50,8 +50,8 @@ class Likelihood {
 
   // Makes the linear predictor offset + intercept. Columns are then subtracted from `residual`.
   void restart(const Lanes& new_intercept) {
-    intercept = Lanes{};
     shift = new_intercept;
+    intercept = Lanes{};
     for (Cursor at{0}; at.row < prior.size(); at.row += Shape::kBlockRows) {
       at.put(target_.data(), at.get(offset_.data()));
       at.put(residual.data(), Block{});
