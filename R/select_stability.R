@@ -51,7 +51,10 @@ stability_control <- function(q, cutoff, pfer, p, pairs, assumption, call = call
     cli::cli_abort("Give at most two of {.arg q}, {.arg cutoff} and {.arg pfer}: they fix the third.", call = call)
   }
   if (p < 2) {
-    cli::cli_abort("Stability selection needs at least 2 penalised columns that are not empty; there {?is/are} {p}.", call = call)
+    cli::cli_abort(
+      "Stability selection needs at least 2 penalised columns that are not empty; there {?is/are} {p}.",
+      call = call
+    )
   }
   if (given[1]) check_number(q, 1, p - 1, whole = TRUE, call = call)
   if (given[2]) check_number(cutoff, 0.5 + 1 / pairs, 1, call = call)
@@ -97,7 +100,9 @@ false_selection_bound <- function(p, q, cutoff, pairs, assumption) {
   p * switch(assumption,
     none = share^2 / (2 * cutoff - 1),
     unimodal = share^2 * unimodal_factor(share, cutoff, pairs),
-    `r-concave` = min(r_concave_tail(share^2, needed - pairs, pairs, -1 / 2), r_concave_tail(share, needed, 2 * pairs, -1 / 4))
+    `r-concave` = min(
+      r_concave_tail(share^2, needed - pairs, pairs, -1 / 2), r_concave_tail(share, needed, 2 * pairs, -1 / 4)
+    )
   )
 }
 
