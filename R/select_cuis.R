@@ -24,13 +24,13 @@
 #' @param type.measure,grouped,alignment,stratify As in [cv_enet()], for the paper's method.
 #' @param q,cutoff,pfer Numbers, for stability selection: the concepts taken from each half, the share of halves
 #'   needed, and the bound on the expected number of false selections. Any two give the third. Those left out are
-#'   filled in with `pfer = 1`, then `cutoff = 0.6`.
+#'   filled in with `pfer = 1`, then `cutoff = 0.65`.
 #' @param pairs Whole number: the pairs of halves. Each is stratified by the outcome.
 #' @param assumption String: what the bound assumes of the selection frequencies of noise concepts: `"unimodal"`,
 #'   `"r-concave"` (a smaller bound) or `"none"` (Meinshausen and Buhlmann's).
 #' @param scaling String: a column's penalty is in proportion to its standard deviation (`"sd"`, as in glmnet), to the
-#'   square root of that (`"sqrt"`), or to neither (`"none"`). The default is `"sd"` for the paper's method and `"sqrt"`
-#'   for stability selection. Only `"sd"` is unaffected by the columns' units.
+#'   square root of that (`"sqrt"`), or to neither (`"none"`). The default is `"sd"`, the only one unaffected by the
+#'   columns' units. The others favour common concepts, so stability selection can exceed its bound with them.
 #' @param penalize_covariates Flag. Unpenalised covariates are always selected.
 #' @param event The label of the event in `y`.
 #' @param group Vector, only for a matrix: rows with the same value stay in one fold or half.
@@ -69,7 +69,7 @@ select_cuis <- function(x, y = NULL, method = c("paper", "stability"), alpha = 0
   rows <- with_group(as_rows(x, y, event = event), group)
   input <- model_input(rows, weighting, min_docs, penalize_covariates)
   setup <- enet_setup(input, rows$y, 1, ..., alpha = alpha[1])
-  scaling <- choose_scaling(scaling, method, given, setup)
+  scaling <- choose_scaling(scaling, given, setup)
   setup$scale_power <- scale_powers[[scaling]]
 
   if (method == "paper") {
@@ -131,9 +131,9 @@ with_group <- function(rows, group, call = caller_env()) {
   rows
 }
 
-choose_scaling <- function(scaling, method, given, setup, call = caller_env()) {
+choose_scaling <- function(scaling, given, setup, call = caller_env()) {
   if (!"standardize" %in% given) {
-    scaling <- scaling %||% if (method == "paper") "sd" else "sqrt"
+    scaling <- scaling %||% "sd"
     return(rlang::arg_match(scaling, names(scale_powers), error_call = call))
   }
   if (!is.null(scaling)) {

@@ -63,7 +63,7 @@ stability_control <- function(q, cutoff, pfer, p, pairs, assumption, call = call
   meets <- function(q, cutoff) bound(q, cutoff) <= (pfer %||% 1) * (1 + 1e-12)
 
   if (is.null(q)) {
-    cutoff <- cutoff %||% max(0.6, 0.5 + 1 / pairs)
+    cutoff <- cutoff %||% max(0.65, 0.5 + 1 / pairs)
     q <- last_true(seq_len(p - 1), function(q) meets(q, cutoff))
   } else if (is.null(cutoff)) {
     cutoff <- last_true(seq(2 * pairs, pairs + 2) / (2 * pairs), function(cutoff) meets(q, cutoff))
