@@ -62,7 +62,7 @@ a matrix is taken as it is.}
 
 \item{q, cutoff, pfer}{Numbers, for stability selection: the concepts taken from each half, the share of halves
 needed, and the bound on the expected number of false selections. Any two give the third. Those left out are
-filled in with \code{pfer = 1}, then \code{cutoff = 0.6}.}
+filled in with \code{pfer = 1}, then \code{cutoff = 0.65}.}
 
 \item{pairs}{Whole number: the pairs of halves. Each is stratified by the outcome.}
 
@@ -70,8 +70,8 @@ filled in with \code{pfer = 1}, then \code{cutoff = 0.6}.}
 \code{"r-concave"} (a smaller bound) or \code{"none"} (Meinshausen and Buhlmann's).}
 
 \item{scaling}{String: a column's penalty is in proportion to its standard deviation (\code{"sd"}, as in glmnet), to the
-square root of that (\code{"sqrt"}), or to neither (\code{"none"}). The default is \code{"sd"} for the paper's method and \code{"sqrt"}
-for stability selection. Only \code{"sd"} is unaffected by the columns' units.}
+square root of that (\code{"sqrt"}), or to neither (\code{"none"}). The default is \code{"sd"}, the only one unaffected by the
+columns' units. The others favour common concepts, so stability selection can exceed its bound with them.}
 
 \item{penalize_covariates}{Flag. Unpenalised covariates are always selected.}
 
