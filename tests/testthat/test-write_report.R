@@ -49,7 +49,8 @@ test_that("the methods tell the settings that were used", {
   )
   text <- paste(methods_text(changed), collapse = " ")
   for (wanted in c("alpha = 0.8", "5 folds", "3 times", "60% of the repeats", "number of mentions", "seed 100000",
-                   "180 for training", "covariates were age", "counted alike", "standardize = FALSE", "left unscaled")) {
+                   "180 for training", "covariates were age", "counted alike", "standardize = FALSE",
+                   "left unscaled")) {
     expect_match(text, wanted, fixed = TRUE)
   }
   expect_false(grepl("DeLong", text))
