@@ -50,36 +50,61 @@ planned_pieces <- function() {
   getOption("cuiselect.jobs", max(20, workers[is.finite(workers)]))
 }
 
-run_piece <- function(fun, piece, arguments) {
+# Options that change results, and so must be the same on every worker.
+shared_options <- function() {
+  lapply(rlang::set_names(c("cuiselect.portable", "cuiselect.whole_paths")), getOption)
+}
+
+run_piece <- function(fun, piece, arguments, shared) {
+  withr::local_options(shared)
   do.call(fun, c(list(piece), arguments, list(job = new_job(default_threads()))), quote = TRUE)
 }
 
-run_futures <- function(pieces, fun, arguments, progress, call) {
+start_future <- function(piece, fun, arguments) {
   # The default cap on exported data is below the size of a hospital's matrix.
   withr::local_options(future.globals.maxSize = getOption("future.globals.maxSize", Inf))
-  futures <- list()
-  results <- vector("list", length(pieces))
+  # Pieces bring their own folds or seeds, so future has no random numbers to provide or to check.
+  future::future(
+    quote(run_piece(fun, piece, arguments, shared)),
+    substitute = FALSE, envir = baseenv(), seed = NULL,
+    globals = list(run_piece = run_piece, fun = fun, piece = piece, arguments = arguments, shared = shared_options())
+  )
+}
+
+# Results are taken in order, so that the error reported does not depend on which worker is quicker.
+run_futures <- function(pieces, fun, arguments, progress, call) {
+  # Some backends draw random numbers for their own names.
+  withr::local_preserve_seed()
+  pending <- list()
+  results <- list()
+  withr::defer(cancel_futures(pending))
+  collect_next <- function() {
+    results <<- c(results, list(future::value(pending[[1]])))
+    pending <<- pending[-1]
+    progress(length(results) / length(pieces))
+  }
   tryCatch(
     {
-      for (i in seq_along(pieces)) {
-        futures[[i]] <- future::future(
-          quote(run_piece(fun, piece, arguments)),
-          substitute = FALSE, envir = baseenv(), packages = "cuiselect",
-          globals = list(run_piece = run_piece, fun = fun, piece = pieces[[i]], arguments = arguments)
-        )
-        progress(sum(vapply(futures, future::resolved, NA, timeout = 0.001)) / length(pieces))
+      for (piece in pieces) {
+        pending <- c(pending, list(start_future(piece, fun, arguments)))
+        while (length(pending) > 0 && future::resolved(pending[[1]])) collect_next()
       }
-      for (i in seq_along(pieces)) {
-        results[[i]] <- future::value(futures[[i]])
-        progress(sum(vapply(futures, future::resolved, NA, timeout = 0.001)) / length(pieces))
-      }
+      while (length(pending) > 0) collect_next()
     },
     FutureError = function(error) {
       cli::cli_abort(c(
-        "A worker was lost before it finished, so there is no result.",
+        "A worker was lost or could not start, so there is no result.",
         i = "Check the workers' memory and time limits, set the plan again and rerun."
       ), parent = error, call = call)
     }
   )
   results
+}
+
+# After an error or Ctrl-C, frees the workers. Older versions of future cannot, and let the pieces finish.
+cancel_futures <- function(futures) {
+  if ("cancel" %in% getNamespaceExports("future")) {
+    # A lost worker cannot be reached, and that must not hide the first error.
+    for (future in futures) try(getExportedValue("future", "cancel")(future), silent = TRUE)
+  }
 }

@@ -1,0 +1,26 @@
+# Sets a future plan until the calling test ends.
+local_plan <- function(strategy, ..., frame = parent.frame()) {
+  future::plan(strategy, ...)
+  withr::defer(future::plan(future::sequential), frame)
+}
+
+# One result of each function that spreads its work. `folder` holds MMI files.
+spread_results <- function(data, folder) {
+  list(
+    paper = select_cuis(data, repeats = 10, seed = 1),
+    stability = select_cuis(data, method = "stability", pairs = 20, seed = 1),
+    resamples = suppressWarnings(resample_pipeline(data, times = 2, repeats = 2, seed = 1)),
+    mentions = suppressMessages(read_mmi(folder))
+  )
+}
+
+local_mmi_folder <- function(frame = parent.frame()) {
+  folder <- withr::local_tempdir(.local_envir = frame)
+  for (note in 1:5) write_output(fever_record(note, paste("fever", 5 - note)), paste0(note, ".mmi"), folder)
+  folder
+}
+
+# `fun` without the test's variables, which would travel with it.
+standalone <- function(fun) {
+  rlang::set_env(fun, baseenv())
+}

@@ -1,0 +1,88 @@
+skip_if_not_installed("future")
+
+data <- filter_cuis(study_data(), paper_semtypes("reduced"))
+folder <- local_mmi_folder()
+local_results <- spread_results(data, folder)
+
+test_that("two worker processes give the results of a local run, and leave the random stream alone", {
+  local_plan(future::multisession, workers = 2)
+  withr::local_seed(3)
+  stream <- .Random.seed
+  expect_identical(expect_no_warning(spread_results(data, folder)), local_results)
+  expect_identical(.Random.seed, stream)
+
+  whereabouts <- standalone(function(piece, job) {
+    Sys.sleep(0.2)
+    list(piece = piece, process = Sys.getpid(), threads = job$threads, portable = getOption("cuiselect.portable"))
+  })
+  withr::local_options(cuiselect.portable = TRUE)
+  seen <- over_workers(1:10, whereabouts, threads = 2, label = NULL, grain = 3)
+  expect_identical(lapply(seen, `[[`, "piece"), list(1:3, 4:6, 7:9, 10L))
+  expect_length(setdiff(vapply(seen, `[[`, 0L, "process"), Sys.getpid()), 2)
+  expect_identical(vapply(seen, `[[`, 0L, "threads"), rep(1L, 4))
+  expect_true(all(vapply(seen, `[[`, NA, "portable")))
+})
+
+test_that("a cluster gives the same results however the work is cut", {
+  cluster <- parallelly::makeClusterPSOCK(2, rscript_libs = .libPaths())
+  withr::defer(parallel::stopCluster(cluster))
+  parallel::clusterCall(cluster, options, cuiselect.threads = 1)
+  local_plan(future::cluster, workers = cluster)
+  withr::local_options(cuiselect.jobs = 2)
+  expect_identical(spread_results(data, folder), local_results)
+})
+
+test_that("forked children give the same results after the parent has used threads", {
+  skip_on_os("windows")
+  children <- parallel::mclapply(1:2, function(child) spread_results(data, folder), mc.cores = 2)
+  expect_identical(children, list(local_results, local_results))
+
+  skip_if_not(parallelly::supportsMulticore())
+  local_plan(future::multicore, workers = 2)
+  expect_identical(spread_results(data, folder), local_results)
+})
+
+test_that("workers get no ids or text for fitting", {
+  local_plan(future::multisession, workers = 2)
+  sent <- list()
+  record <- function(globals) sent <<- c(sent, list(globals))
+  suppressMessages(trace("future", bquote(.(record)(globals)), print = FALSE, where = asNamespace("future")))
+  withr::defer(suppressMessages(untrace("future", where = asNamespace("future"))))
+  marked <- study_data(transform(study_mentions(), trigger = paste("SECRET", trigger)))
+  x <- cui_matrix(marked)
+  named <- function(values) stats::setNames(values, rownames(x))
+  expect_true(holds_secret(marked) && holds_secret(x))
+
+  select_cuis(marked, repeats = 2, seed = 1)
+  select_cuis(marked, method = "stability", pairs = 8, seed = 1)
+  select_cuis(
+    x, named(marked$y),
+    weights = named(rep(1, nrow(x))), foldid = cbind(named(rep_len(1:3, nrow(x)))), exclude = function(...) 1
+  )
+  suppressWarnings(resample_pipeline(marked, times = 2, repeats = 2, seed = 1))
+  expect_gte(length(Filter(function(globals) "piece" %in% names(globals), sent)), 5)
+  expect_false(holds_secret(sent))
+})
+
+test_that("progress rises as pieces finish, and a piece's own error is passed on", {
+  local_plan(future::multisession, workers = 2)
+  shown <- numeric()
+  echo <- standalone(function(piece, job) if (piece > 4) stop("Piece ", piece, " is bad.") else piece)
+  results <- run_futures(as.list(1:4), echo, list(), function(fraction) shown <<- c(shown, fraction), NULL)
+  expect_identical(results, as.list(1:4))
+  expect_identical(shown, 1:4 / 4)
+  expect_error(over_workers(4:6, echo, threads = 1, label = NULL), "Piece 5 is bad")
+})
+
+test_that("a worker killed during a selection gives an error, and a new plan works", {
+  local_plan(future::multisession, workers = 2)
+  # One worker kills itself when it is next asked to fit.
+  future::value(future::future({
+    trace("new_job", quote(tools::pskill(Sys.getpid(), tools::SIGTERM)), print = FALSE, where = asNamespace("cuiselect"))
+  }, conditions = NULL))
+  expect_error(suppressWarnings(select_cuis(data, repeats = 10, seed = 1)), "worker was lost")
+
+  suppressWarnings(future::plan(future::sequential))
+  future::plan(future::multisession, workers = 2)
+  expect_identical(select_cuis(data, repeats = 10, seed = 1), local_results$paper)
+})

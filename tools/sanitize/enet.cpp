@@ -1,0 +1,189 @@
+// Drives the elastic net over every kind of column, kernel and option, on tiny and odd shapes.
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <limits>
+#include <new>
+#include <random>
+#include <thread>
+
+#include "core/enet/repeats.h"
+#include "core/enet/subsamples.h"
+#include "driver.h"
+
+namespace {
+
+using cuiselect::Tasks;
+using cuiselect::driver::launch_threads;
+using cuiselect::driver::require;
+using cuiselect::driver::throws;
+namespace enet = cuiselect::enet;
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr int kFolds = 3;
+
+struct Shape {
+  int rows;
+  int columns;
+};
+
+// A seeded problem that owns its matrix, with options drawn at random.
+class Case {
+ public:
+  Case(Shape shape, unsigned seed) : random_(seed) {
+    draw_matrix(shape);
+    draw_problem(shape);
+    draw_options(shape);
+    for (std::vector<enet::Fit>& folds : repeats) folds = draw_folds(shape);
+  }
+
+  enet::Problem problem;
+  enet::PathOptions options;
+  enet::Scoring scoring;
+  std::vector<std::vector<enet::Fit>> repeats{enet::kRepeatsPerGroup + 1};
+
+ private:
+  double uniform() { return std::uniform_real_distribution<>()(random_); }
+  bool one_in(unsigned count) { return random_() % count == 0; }
+
+  // Columns take turns to be 0/1, counts, full, a copy of the last, and empty or constant.
+  void draw_matrix(Shape shape) {
+    const bool dense = one_in(3);
+    std::vector<double> column(shape.rows);
+    for (int j = 0; j < shape.columns; ++j) {
+      for (int row = 0; row < shape.rows; ++row) {
+        const double present = row == j % shape.rows || (row != (j + 1) % shape.rows && one_in(4)) ? 1 : 0;
+        const double kinds[] = {present, present * std::ceil(4 * uniform()), 10 * uniform() - 2, column[row],
+                                j % 2 * 1.0};
+        column[row] = kinds[j % 5];
+        if (!dense && column[row] == 0) continue;
+        values_.push_back(column[row]);
+        row_indices_.push_back(row);
+      }
+      starts_.push_back(static_cast<int>(values_.size()));
+    }
+    values_.shrink_to_fit();
+    row_indices_.shrink_to_fit();
+    problem.x = {shape.rows, shape.columns, values_.data(), dense ? nullptr : starts_.data(),
+                 dense ? nullptr : row_indices_.data()};
+  }
+
+  void draw_problem(Shape shape) {
+    const bool weighted = one_in(3);
+    const bool shifted = one_in(4);
+    for (int row = 0; row < shape.rows; ++row) {
+      problem.y.push_back(row % 2);
+      problem.weights.push_back(weighted && row >= 2 * kFolds ? std::floor(3 * uniform()) : 1);
+      problem.offset.push_back(shifted ? uniform() : 0);
+    }
+    const bool uneven = one_in(3);
+    const bool bounded = one_in(4);
+    for (int j = 0; j < shape.columns; ++j) {
+      const double penalties[] = {1, 0, 2, kInfinity, 0.5, 1, 1};
+      problem.penalty.push_back(uneven ? penalties[j % 7] : 1);
+      problem.lower.push_back(bounded ? -0.3 * (j % 2) : -kInfinity);
+      problem.upper.push_back(bounded ? 0.5 : kInfinity);
+    }
+    problem.alpha = static_cast<double>(random_() % 3) / 2;
+    problem.scale_power = static_cast<double>(random_() % 3) / 2;
+    problem.intercept = !one_in(5);
+    problem.merge_copies = !one_in(4);
+  }
+
+  void draw_options(Shape shape) {
+    if (one_in(4)) options.lambda = {0.3, 0.05, 0.01};
+    options.nlambda = one_in(8) ? 1 : 25;
+    options.thresh = one_in(3) ? 1e-11 : 1e-7;
+    options.maxit = one_in(8) ? 5 : 2000;
+    options.dfmax = one_in(6) ? 1 : shape.columns + 1;
+    options.pmax = one_in(4) ? std::min(2, shape.columns) : shape.columns;
+    options.portable = one_in(2);
+    if (one_in(2)) scoring = {static_cast<enet::Measure>(random_() % 5), one_in(2), one_in(2)};
+  }
+
+  // Every fold has both classes.
+  std::vector<enet::Fit> draw_folds(Shape shape) {
+    std::vector<enet::Fit> folds(kFolds);
+    for (int row = 0; row < shape.rows; ++row) {
+      folds[row < 2 * kFolds ? row % kFolds : random_() % kFolds].held_out.push_back(row);
+    }
+    if (!problem.merge_copies) folds[0].excluded = {shape.columns - 1};
+    return folds;
+  }
+
+  std::mt19937 random_;
+  std::vector<double> values_;
+  std::vector<int> starts_{0};
+  std::vector<int> row_indices_;
+};
+
+// Runs every entry point, and returns numbers that must not depend on the threads.
+std::vector<double> solve(const Case& input, Tasks& tasks) {
+  const enet::CrossValidation validation =
+      enet::cross_validate(input.problem, input.options, input.scoring, {}, input.repeats[0], true, tasks);
+  std::vector<double> answers = validation.path.deviance_ratio;
+  answers.push_back(static_cast<double>(validation.choice.one_error));
+
+  const enet::Design design(input.problem, enet::needs_floats(input.problem, input.options), tasks);
+  const enet::Path path = enet::FullPath(design, input.options, {}, tasks).solve();
+  require(path.lambda == validation.path.lambda, "a path is the same alone as beside folds");
+  for (const bool whole_paths : {false, true}) {
+    if (path.lambda.empty()) break;
+    const enet::Validation shared{design, input.options, input.scoring, path.lambda, tasks};
+    for (const enet::Repeat& repeat : enet::repeat_validation(shared, input.repeats, whole_paths)) {
+      require(!repeat.converged || repeat.choice.minimum < path.lambda.size(), "the choice is on the path");
+      answers.push_back(static_cast<double>(repeat.choice.one_error));
+    }
+  }
+
+  std::vector<enet::Fit> fits;
+  while (fits.size() <= enet::kFloatLanes) fits.insert(fits.end(), input.repeats[1].begin(), input.repeats[1].end());
+  const enet::Tally tally = enet::tally_selections(design, input.options, fits, tasks);
+  answers.insert(answers.end(), tally.counts.begin(), tally.counts.end());
+  return answers;
+}
+
+void check_shapes() {
+  unsigned seed = 0;
+  for (const Shape shape : {Shape{6, 1}, {7, 2}, {8, 5}, {9, 33}, {17, 16}, {65, 7}, {41, 70}}) {
+    for (int draw = 0; draw < 12; ++draw) {
+      const Case input(shape, ++seed);
+      Tasks serial;
+      Tasks threaded(3, launch_threads);
+      require(solve(input, serial) == solve(input, threaded), "threads do not change the answers");
+    }
+  }
+}
+
+void check_cancellation() {
+  for (unsigned seed = 0; seed < 8; ++seed) {
+    const Case input({101, 60}, seed);
+    Tasks tasks(3, launch_threads);
+    std::thread canceller([&] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10 * seed));
+      tasks.cancel();
+    });
+    const auto solve_until_stopped = [&] {
+      for (;;) solve(input, tasks);
+    };
+    require(throws<cuiselect::Cancelled>(solve_until_stopped), "a cancelled job stops");
+    canceller.join();
+  }
+}
+
+void check_failure() {
+  Tasks tasks(3, launch_threads);
+  const auto fail = [](std::size_t index) {
+    if (index == 5) throw std::bad_alloc();
+    if (index > 5) throw std::exception();
+  };
+  require(throws<std::bad_alloc>([&] { tasks.run(100, fail); }), "the first task's failure reaches the caller");
+}
+
+}  // namespace
+
+int main() {
+  check_shapes();
+  check_cancellation();
+  check_failure();
+}
