@@ -1,9 +1,13 @@
 # Checks the package on the Slurm that tools/slurm.sh has started.
 library(cuiselect)
-options(cuiselect.jobs = 2, future.wait.interval = 0.2)
+options(cli.progress_show_after = Inf, cuiselect.jobs = 2, future.wait.interval = 0.2)
 
 use_slurm <- function(cpus) {
-  future::plan(future.batchtools::batchtools_slurm, resources = list(`cpus-per-task` = cpus))
+  future::plan(
+    future.batchtools::batchtools_slurm,
+    template = system.file("slurm.tmpl", package = "cuiselect"),
+    resources = list(cpus = cpus, megabytes = 1000, minutes = 10)
+  )
 }
 
 on_workers <- function(fun) {

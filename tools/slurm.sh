@@ -15,6 +15,8 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 chmod 755 "$scratch"
 export SLURM_CONF=$scratch/slurm.conf
+# batchtools finds its jobs by this name.
+export USER=root
 daemons=()
 
 stop() {
@@ -43,7 +45,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=batch_sched_delay=0
 SlurmdParameters=config_overrides
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=2000
 PartitionName=main Nodes=localhost Default=YES State=UP
 CONF
 

@@ -1,27 +1,9 @@
 skip_if_not_installed("future")
+withr::local_options(cli.progress_show_after = Inf)
 
 data <- filter_cuis(study_data(), paper_semtypes("reduced"))
 folder <- local_mmi_folder()
 local_results <- spread_results(data, folder)
-
-test_that("two worker processes give the results of a local run, and leave the random stream alone", {
-  local_plan(future::multisession, workers = 2)
-  withr::local_seed(3)
-  stream <- .Random.seed
-  expect_identical(expect_no_warning(spread_results(data, folder)), local_results)
-  expect_identical(.Random.seed, stream)
-
-  whereabouts <- standalone(function(piece, job) {
-    Sys.sleep(0.2)
-    list(piece = piece, process = Sys.getpid(), threads = job$threads, portable = getOption("cuiselect.portable"))
-  })
-  withr::local_options(cuiselect.portable = TRUE)
-  seen <- over_workers(1:10, whereabouts, threads = 2, label = NULL, grain = 3)
-  expect_identical(lapply(seen, `[[`, "piece"), list(1:3, 4:6, 7:9, 10L))
-  expect_length(setdiff(vapply(seen, `[[`, 0L, "process"), Sys.getpid()), 2)
-  expect_identical(vapply(seen, `[[`, 0L, "threads"), rep(1L, 4))
-  expect_true(all(vapply(seen, `[[`, NA, "portable")))
-})
 
 test_that("a cluster gives the same results however the work is cut", {
   cluster <- parallelly::makeClusterPSOCK(2, rscript_libs = .libPaths())
@@ -42,8 +24,28 @@ test_that("forked children give the same results after the parent has used threa
   expect_identical(spread_results(data, folder), local_results)
 })
 
+# Workers are slow to start, so the remaining tests share two.
+local_plan(future::multisession, workers = 2)
+
+test_that("two worker processes give the results of a local run, and leave the random stream alone", {
+  withr::local_seed(3)
+  stream <- .Random.seed
+  expect_identical(expect_no_warning(spread_results(data, folder)), local_results)
+  expect_identical(.Random.seed, stream)
+
+  whereabouts <- standalone(function(piece, job) {
+    Sys.sleep(0.2)
+    list(piece = piece, process = Sys.getpid(), threads = job$threads, portable = getOption("cuiselect.portable"))
+  })
+  withr::local_options(cuiselect.portable = TRUE)
+  seen <- over_workers(1:10, whereabouts, threads = 2, label = NULL, grain = 3)
+  expect_identical(lapply(seen, `[[`, "piece"), list(1:3, 4:6, 7:9, 10L))
+  expect_length(setdiff(vapply(seen, `[[`, 0L, "process"), Sys.getpid()), 2)
+  expect_identical(vapply(seen, `[[`, 0L, "threads"), rep(1L, 4))
+  expect_true(all(vapply(seen, `[[`, NA, "portable")))
+})
+
 test_that("workers get no ids or text for fitting", {
-  local_plan(future::multisession, workers = 2)
   sent <- list()
   record <- function(globals) sent <<- c(sent, list(globals))
   suppressMessages(trace("future", bquote(.(record)(globals)), print = FALSE, where = asNamespace("future")))
@@ -65,7 +67,6 @@ test_that("workers get no ids or text for fitting", {
 })
 
 test_that("progress rises as pieces finish, and a piece's own error is passed on", {
-  local_plan(future::multisession, workers = 2)
   shown <- numeric()
   echo <- standalone(function(piece, job) if (piece > 4) stop("Piece ", piece, " is bad.") else piece)
   results <- run_futures(as.list(1:4), echo, list(), function(fraction) shown <<- c(shown, fraction), NULL)
@@ -75,11 +76,12 @@ test_that("progress rises as pieces finish, and a piece's own error is passed on
 })
 
 test_that("a worker killed during a selection gives an error, and a new plan works", {
-  local_plan(future::multisession, workers = 2)
   # One worker kills itself when it is next asked to fit.
-  future::value(future::future({
-    trace("new_job", quote(tools::pskill(Sys.getpid(), tools::SIGTERM)), print = FALSE, where = asNamespace("cuiselect"))
-  }, conditions = NULL))
+  die <- quote(tools::pskill(Sys.getpid(), tools::SIGTERM))
+  future::value(future::future(
+    suppressMessages(trace("new_job", die, print = FALSE, where = asNamespace("cuiselect"))),
+    globals = list(die = die)
+  ))
   expect_error(suppressWarnings(select_cuis(data, repeats = 10, seed = 1)), "worker was lost")
 
   suppressWarnings(future::plan(future::sequential))
