@@ -14,12 +14,6 @@ spread_results <- function(data, folder) {
   )
 }
 
-local_mmi_folder <- function(frame = parent.frame()) {
-  folder <- withr::local_tempdir(.local_envir = frame)
-  for (note in 1:5) write_output(fever_record(note, paste("fever", 5 - note)), paste0(note, ".mmi"), folder)
-  folder
-}
-
 # `fun` without the test's variables, which would travel with it.
 standalone <- function(fun) {
   rlang::set_env(fun, baseenv())

@@ -2,7 +2,8 @@ skip_if_not_installed("future")
 withr::local_options(cli.progress_show_after = Inf)
 
 data <- filter_cuis(study_data(), paper_semtypes("reduced"))
-folder <- local_mmi_folder()
+folder <- withr::local_tempdir()
+for (note in 1:5) write_output(fever_record(note, paste("fever", 5 - note)), paste0(note, ".mmi"), folder)
 local_results <- spread_results(data, folder)
 
 test_that("a cluster gives the same results however the work is cut", {
@@ -75,16 +76,28 @@ test_that("progress rises as pieces finish, and a piece's own error is passed on
   expect_error(over_workers(4:6, echo, threads = 1, label = NULL), "Piece 5 is bad")
 })
 
-test_that("a worker killed during a selection gives an error, and a new plan works", {
+test_that("a worker killed during a selection gives an error or the whole selection", {
   # One worker kills itself when it is next asked to fit.
-  die <- quote(tools::pskill(Sys.getpid(), tools::SIGTERM))
+  killed <- withr::local_tempfile()
+  die <- bquote(if (file.create(.(killed))) tools::pskill(Sys.getpid(), tools::SIGTERM))
   future::value(future::future(
     suppressMessages(trace("new_job", die, print = FALSE, where = asNamespace("cuiselect"))),
     globals = list(die = die)
   ))
-  expect_error(suppressWarnings(select_cuis(data, repeats = 10, seed = 1)), "worker was lost")
+  outcome <- tryCatch(suppressWarnings(select_cuis(data, repeats = 10, seed = 1)), error = conditionMessage)
+  expect_true(file.exists(killed))
+  # Newer versions of future may run the lost piece again.
+  if (is.character(outcome)) {
+    expect_match(outcome, "worker was lost")
+  } else {
+    expect_identical(outcome, local_results$paper)
+  }
+})
 
+test_that("a new plan works after a loss, and a piece that always kills its worker is an error", {
   suppressWarnings(future::plan(future::sequential))
   future::plan(future::multisession, workers = 2)
-  expect_identical(select_cuis(data, repeats = 10, seed = 1), local_results$paper)
+  fatal <- standalone(function(piece, job) if (piece == 3) tools::pskill(Sys.getpid(), tools::SIGTERM) else piece)
+  expect_identical(over_workers(1:2, fatal, threads = 1, label = NULL), list(1L, 2L))
+  expect_error(suppressWarnings(over_workers(2:3, fatal, threads = 1, label = NULL)), "worker was lost")
 })
