@@ -7,8 +7,8 @@
 #' @noRd
 check_number <- function(x, min = -Inf, max = Inf, whole = FALSE, open = FALSE,
                          arg = caller_arg(x), call = caller_env()) {
-  is_number <- is.numeric(x) && length(x) == 1 && is.finite(x) && (!whole || x == round(x))
-  if (is_number && (if (open) x > min && x < max else x >= min && x <= max)) {
+  is_number <- is.numeric(x) && length(x) == 1 && is.finite(x)
+  if (is_number && all(x >= min, x <= max, !whole | x == round(x), !open | !x %in% c(min, max))) {
     return(invisible(x))
   }
   bounds <- c(

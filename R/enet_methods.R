@@ -130,7 +130,7 @@ deviance.enet <- function(object, ...) {
 #' @export
 print.enet <- function(x, digits = 4, ...) {
   print_call(x$call)
-  steps <- data.frame(Df = x$df, `%Dev` = round(100 * x$dev.ratio, 2), Lambda = signif(x$lambda, digits), check.names = FALSE)
+  steps <- list2DF(list(Df = x$df, `%Dev` = round(100 * x$dev.ratio, 2), Lambda = signif(x$lambda, digits)))
   shown <- unique(round(seq(1, nrow(steps), length.out = 15)))
   print(steps[shown, ])
   if (length(shown) < nrow(steps)) {
@@ -150,8 +150,9 @@ print_call <- function(call) {
 tidy.enet <- function(x, ...) {
   coefficients <- stats::coef(x)
   step <- rep(seq_along(x$lambda), diff(coefficients@p))
+  row <- coefficients@i + 1
   data.frame(
-    term = rownames(coefficients)[coefficients@i + 1], name = c("(Intercept)", x$features$terms$name)[coefficients@i + 1],
+    term = rownames(coefficients)[row], name = c("(Intercept)", x$features$terms$name)[row],
     step = step, estimate = coefficients@x, lambda = x$lambda[step], dev.ratio = x$dev.ratio[step]
   )
 }

@@ -91,7 +91,7 @@ row_values <- function(x, rows, default, arg = caller_arg(x), call = caller_env(
 row_weights <- function(weights, totals, y, call) {
   weights <- row_values(weights, length(y), 1, call = call)
   if (any(weights < 0)) {
-    cli::cli_abort("{.arg weights} must not be negative; the first is at position {which(weights < 0)[1]}.", call = call)
+    cli::cli_abort("{.arg weights} must not be negative, as at position {which(weights < 0)[1]}.", call = call)
   }
   weights <- weights * totals
   if (!any(weights > 0 & y > 0) || !any(weights > 0 & y < 1)) {
@@ -179,9 +179,10 @@ excluded_columns <- function(exclude, numbered, input, call) {
   }
   terms <- input$features$terms$term
   known <- if (is.character(exclude)) exclude %in% c(numbered, terms) else exclude %in% seq_along(numbered)
-  if (is.logical(exclude) || !all(known)) {
+  wrong <- exclude[!known | is.logical(exclude)]
+  if (length(wrong) > 0) {
     cli::cli_abort(
-      "{.arg exclude} must be column names, or numbers from 1 to {length(numbered)}; {.val {exclude[!known | is.logical(exclude)][1]}} is not.",
+      "{.arg exclude} must be column names, or numbers from 1 to {length(numbered)}; {.val {wrong[1]}} is not.",
       call = call
     )
   }

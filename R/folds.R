@@ -51,7 +51,7 @@ as_foldid <- function(foldid, rows, group, call) {
   foldid <- matrix(apply(foldid, 2, function(fold) match(fold, sort(unique(fold)))), rows)
   counts <- unique(apply(foldid, 2, max))
   if (length(counts) > 1 || counts < 3) {
-    cli::cli_abort("{.arg foldid} must have the same number of folds in every repeat, at least 3; it has {counts}.", call = call)
+    cli::cli_abort("{.arg foldid} needs at least 3 folds, and as many in every repeat; it has {counts}.", call = call)
   }
   if (!is.null(group) && any(foldid != foldid[match(group, group), ])) {
     cli::cli_abort(c(

@@ -77,7 +77,8 @@ plot_path <- function(lambda, beta, terms, mark = NULL) {
     list(if (!is.null(mark)) ggplot2::geom_vline(xintercept = -log10(mark), linetype = "dashed")) +
     ggplot2::scale_colour_manual(values = plot_colours, guide = ggplot2::guide_legend(ncol = 2)) +
     lambda_axis() +
-    ggplot2::labs(y = "Coefficient (log odds)", colour = NULL, caption = if (nrow(beta) > 6) "Named: the first six to enter.") +
+    ggplot2::labs(y = "Coefficient (log odds)", colour = NULL) +
+    ggplot2::labs(caption = if (nrow(beta) > 6) "Named: the first six to enter.") +
     plot_theme()
 }
 
@@ -94,7 +95,9 @@ plot.enet <- function(x, xvar = c("lambda", "norm", "dev"), label = FALSE, sign.
   beta <- as.matrix(x$beta[entered, , drop = FALSE])
   position <- switch(xvar, lambda = sign.lambda * log(x$lambda), norm = colSums(abs(beta)), dev = x$dev.ratio)
   title <- switch(xvar, lambda = log_lambda_title(sign.lambda), norm = "L1 Norm", dev = "Fraction Deviance Explained")
-  defaults <- list(x = position, y = t(beta), type = "l", lty = 1, col = plot_colours, xlab = title, ylab = "Coefficients")
+  defaults <- list(
+    x = position, y = t(beta), type = "l", lty = 1, col = plot_colours, xlab = title, ylab = "Coefficients"
+  )
   do.call(graphics::matplot, utils::modifyList(defaults, list(...)))
   count_axis(position, x$df)
   if (label) {
@@ -113,7 +116,8 @@ plot.cv_enet <- function(x, sign.lambda = -1, ...) {
     return(invisible())
   }
   defaults <- list(
-    x = position, y = x$cvm, type = "n", ylim = range(x$cvlo, x$cvup), xlab = log_lambda_title(sign.lambda), ylab = x$name
+    x = position, y = x$cvm, type = "n", ylim = range(x$cvlo, x$cvup),
+    xlab = log_lambda_title(sign.lambda), ylab = x$name
   )
   do.call(graphics::plot, utils::modifyList(defaults, list(...)))
   graphics::segments(position, x$cvlo, y1 = x$cvup, col = plot_colours[8])

@@ -45,9 +45,10 @@ plot_frequencies <- function(selection, top) {
   shown$label <- factor(labels, rev(labels))
   shown$status <- factor(ifelse(shown$selected, "Selected", "Not selected"), c("Selected", "Not selected"))
   is_paper <- selection$method == "paper"
+  needed <- selection$settings[[if (is_paper) "threshold" else "cutoff"]]
   ggplot2::ggplot(shown, ggplot2::aes(.data$frequency, .data$label, fill = .data$status)) +
     ggplot2::geom_col(width = 0.7) +
-    ggplot2::geom_vline(xintercept = selection$settings[[if (is_paper) "threshold" else "cutoff"]], linetype = "dashed") +
+    ggplot2::geom_vline(xintercept = needed, linetype = "dashed") +
     ggplot2::scale_fill_manual(values = c(Selected = plot_colours[1], `Not selected` = plot_colours[8])) +
     ggplot2::scale_x_continuous(limits = c(0, 1), expand = ggplot2::expansion(c(0, 0.02))) +
     ggplot2::labs(
@@ -66,7 +67,7 @@ plot_tuning <- function(tuning, best, measure) {
       ggplot2::aes(ymin = .data$loss - .data$std.error, ymax = .data$loss + .data$std.error),
       colour = plot_colours[1]
     ) +
-    ggplot2::geom_text(ggplot2::aes(y = .data$loss + .data$std.error, label = .data$selected), vjust = -0.6, size = 3.2) +
+    ggplot2::geom_text(ggplot2::aes(y = .data$loss + .data$std.error, label = .data$selected), vjust = -0.6) +
     ggplot2::scale_y_continuous(expand = ggplot2::expansion(c(0.05, 0.1))) +
     ggplot2::labs(
       x = "Alpha", y = paste(measure, "at lambda.min"),

@@ -64,6 +64,7 @@ select_cuis <- function(x, y = NULL, method = c("paper", "stability"), alpha = 0
                         scaling = NULL, penalize_covariates = FALSE, event = NULL, group = NULL, foldid = NULL,
                         seed = NULL, threads = default_threads()) {
   method <- rlang::arg_match(method)
+  call <- rlang::current_env()
   given <- names(match.call())
   check_method_arguments(method, given, alpha)
   rows <- with_group(as_rows(x, y, event = event), group)
@@ -76,9 +77,9 @@ select_cuis <- function(x, y = NULL, method = c("paper", "stability"), alpha = 0
     check_number(threshold, 0, 1)
     check_number(repeats, 1, 1e5, whole = TRUE)
     if (!is.null(foldid) && "repeats" %in% given && repeats != NCOL(foldid)) {
-      cli::cli_abort("{.arg repeats} is {repeats}, but {.arg foldid} has {NCOL(foldid)} column{?s}. Leave out {.arg repeats}.")
+      cli::cli_abort("{.arg foldid} has {NCOL(foldid)} column{?s}, not {repeats}. Leave out {.arg repeats}.")
     }
-    foldid <- with_optional_seed(seed, cv_folds(foldid, setup, input$group, nfolds, repeats, stratify, rlang::current_env()))
+    foldid <- with_optional_seed(seed, cv_folds(foldid, setup, input$group, nfolds, repeats, stratify, call))
     check_class_sizes(setup)
     scoring <- cv_scoring(type.measure, grouped, alignment, foldid, setup)
     found <- select_by_repeats(setup, input, foldid, scoring, alpha, threshold, rlang::arg_match(rule), threads)
@@ -86,7 +87,7 @@ select_cuis <- function(x, y = NULL, method = c("paper", "stability"), alpha = 0
   } else {
     check_number(pairs, 2, 1e5, whole = TRUE)
     control <- stability_control(q, cutoff, pfer, candidate_count(setup), pairs, rlang::arg_match(assumption))
-    foldid <- with_optional_seed(seed, draw_folds(setup$y, input$group, 2, pairs, TRUE, rlang::current_env()))
+    foldid <- with_optional_seed(seed, draw_folds(setup$y, input$group, 2, pairs, TRUE, call))
     found <- select_by_stability(setup, input, foldid, control, threads)
   }
   found$settings <- c(found$settings, list(

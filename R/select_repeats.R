@@ -47,12 +47,12 @@ repeat_cv <- function(setup, terms, plans, scoring, threshold, rule, threads, ca
   # Supports are not nested, so each chosen point counts.
   frequency <- stats::setNames(as.vector((beta != 0) %*% tabulate(match(index, steps))) / length(index), terms)
   at_minimum <- function(field) mean(vapply(curves, function(curve) curve[[field]][curve$lambda.min], 0))
-  by_repeat <- function(field) matrix(vapply(curves, `[[`, path$lambda, field), ncol = length(curves))
+  mean_curve <- function(field) Reduce(`+`, lapply(curves, `[[`, field)) / length(curves)
   list(
     selected = terms[frequency > 0 & frequency >= threshold - 1e-9], lambda = path$lambda[index], frequency = frequency,
     penalised = penalised_model(exact, beta, match(stats::quantile(index, 0.5, type = 1), steps)),
     path = list(lambda = path$lambda, beta = path_coefficients(path, terms)[frequency > 0, , drop = FALSE]),
-    curve = data.frame(lambda = path$lambda, estimate = rowMeans(by_repeat("cvm")), std.error = rowMeans(by_repeat("cvsd"))),
+    curve = data.frame(lambda = path$lambda, estimate = mean_curve("cvm"), std.error = mean_curve("cvsd")),
     empty_repeats = sum(index %in% steps[Matrix::colSums(beta[setup$penalty > 0, , drop = FALSE] != 0) == 0]),
     loss = at_minimum("cvm"), std.error = at_minimum("cvsd")
   )

@@ -38,7 +38,8 @@ glance.cui_selection <- function(x, ...) {
 print.cui_selection <- function(x, ...) {
   print_text(sprintf(
     "Selected %s of %s columns, from %s rows (%s with the event \"%s\").",
-    format_count(length(x$selected)), format_count(length(x$frequency)), format_count(x$n), format_count(x$events), x$event
+    format_count(length(x$selected)), format_count(length(x$frequency)), format_count(x$n),
+    format_count(x$events), x$event
   ))
   print_text(if (x$method == "paper") summarise_repeats(x) else summarise_stability(x$settings))
   table <- tidy(x)
@@ -60,7 +61,9 @@ summarise_repeats <- function(x) {
       if (nrow(x$tuning) > 1) sprintf(" (the best of %d)", nrow(x$tuning)) else ""
     ),
     sprintf("%s: mean %.3g, from %.3g to %.3g.", settings$rule, mean(x$lambda), min(x$lambda), max(x$lambda)),
-    if (x$empty_repeats > 0) sprintf("%d of %d repeats chose the model with no concepts.", x$empty_repeats, settings$repeats)
+    if (x$empty_repeats > 0) {
+      sprintf("%d of %d repeats chose the model with no concepts.", x$empty_repeats, settings$repeats)
+    }
   )
 }
 

@@ -17,11 +17,13 @@ time_size <- function(rows, vocabulary) {
   ours <- NULL
   memory <- extra_memory(function() ours <<- seconds(select, 1))
   fits <- NULL
-  one <- function(r) glmnet::cv.glmnet(input$x, input$y, family = "binomial", alpha = 0.5, foldid = selection$foldid[, r])
+  one <- function(r) {
+    glmnet::cv.glmnet(input$x, input$y, family = "binomial", alpha = 0.5, foldid = selection$foldid[, r])
+  }
   theirs <- 50 * seconds(function() fits <<- parallel::mclapply(1:2, one, mc.cores = 2), 1)
   data.frame(
-    rows = as.integer(rows), columns = ncol(input$x), nonzeros = length(input$x@x), select_cuis_s = ours, peak_mb = memory,
-    glmnet_loop_s = theirs, ratio = theirs / ours,
+    rows = as.integer(rows), columns = ncol(input$x), nonzeros = length(input$x@x), select_cuis_s = ours,
+    peak_mb = memory, glmnet_loop_s = theirs, ratio = theirs / ours,
     same_lambda = sum(abs(vapply(fits, `[[`, 0, "lambda.1se") / selection$lambda[1:2] - 1) < 1e-6),
     selected = length(selection$selected),
     refit_to_metrics_s = seconds(function() {

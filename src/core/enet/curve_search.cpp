@@ -9,10 +9,21 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
+// The survey's step in log lambda. It doubles while the curve is more than kFarAbove above its best.
+constexpr double kStride = 0.38;
+constexpr double kFarAbove = 0.02;
+
+// An estimate's margin has three parts: a share of the cubic's distance from a straight line; the relative error of a
+// rough point; and the wiggles that columns make as they enter. In the middle of a stride those are seldom more than
+// kWiggle / sqrt(rows of the rarer class) of the curve, and like an integrated random walk they grow as gap^1.5.
+constexpr double kBend = 0.3;
+constexpr double kRoughError = 0.002;
+constexpr double kWiggle = 0.05;
+
 }  // namespace
 
-CurveSearch::CurveSearch(std::size_t length, double step)
-    : step_(step), points_(length), knowledge_(length, Knowledge::kNone) {}
+CurveSearch::CurveSearch(std::size_t length, double step, double rarer_rows)
+    : step_(step), wiggle_(kWiggle / std::sqrt(rarer_rows)), points_(length), knowledge_(length, Knowledge::kNone) {}
 
 void CurveSearch::record(const Request& request, const CurvePoint& point) {
   points_[request.index] = point;
@@ -26,55 +37,67 @@ CurveSearch::Request CurveSearch::next_survey_point() const {
   for (std::size_t k = 0; k <= *surveyed_; ++k) {
     if (knowledge_[k] != Knowledge::kNone) best = std::min(best, points_[k].mean);
   }
-  const bool far_above = points_[*surveyed_].mean > best * (1 + 0.02);
-  const double stride = std::max(1.0, std::round(0.38 * (far_above ? 2 : 1) / step_));
+  const bool far_above = points_[*surveyed_].mean > best * (1 + kFarAbove);
+  const double stride = std::max(1.0, std::round(kStride * (far_above ? 2 : 1) / step_));
   // Equal steps to the end, so that the last is not a stub.
   const double left = static_cast<double>(points_.size() - 1 - *surveyed_);
   const double steps = std::max(1.0, std::round(left / stride));
   return {*surveyed_ + static_cast<std::size_t>(std::ceil(left / steps)), Effort::kRough, far_above};
 }
 
-// A cubic through the nearest known points. Its margin grows with its distance from a straight line, for the
-// interpolation's error, and with the distance from exact points, for the survey's error and the curve's small kinks.
+std::vector<int> CurveSearch::steps_to_exact() const {
+  const int length = static_cast<int>(points_.size());
+  std::vector<int> steps(length);
+  for (int k = 0; k < length; ++k) steps[k] = is_exact(k) ? 0 : (k > 0 ? steps[k - 1] + 1 : length);
+  for (int k = length - 2; k >= 0; --k) steps[k] = std::min(steps[k], steps[k + 1] + 1);
+  return steps;
+}
+
+// Lagrange's cubic through the two nodes on either side of `k`, which lies after node `left`.
+double CurveSearch::cubic_at(int k, const std::vector<int>& nodes, int left) const {
+  const int first = std::max(left - 1, 0);
+  const int last = std::min(left + 2, static_cast<int>(nodes.size()) - 1);
+  double sum = 0;
+  for (int i = first; i <= last; ++i) {
+    double above = points_[nodes[i]].mean;
+    double below = 1;
+    for (int j = first; j <= last; ++j) {
+      above *= j == i ? 1 : k - nodes[j];
+      below *= j == i ? 1 : nodes[i] - nodes[j];
+    }
+    sum += above / below;
+  }
+  return sum;
+}
+
 std::vector<CurveSearch::Estimate> CurveSearch::estimates() const {
   const int length = static_cast<int>(points_.size());
-  std::vector<int> to_exact(length, length);
-  for (int k = 0; k < length; ++k) {
-    to_exact[k] = knowledge_[k] == Knowledge::kExact ? 0 : (k > 0 ? to_exact[k - 1] + 1 : length);
-  }
-  for (int k = length - 2; k >= 0; --k) to_exact[k] = std::min(to_exact[k], to_exact[k + 1] + 1);
+  const std::vector<int> to_exact = steps_to_exact();
   // A rough point close to exact ones would only bend the cubic with its error.
   std::vector<int> nodes;
   for (int k = 0; k < length; ++k) {
     const bool at_end = k == 0 || k == length - 1;
-    if (to_exact[k] == 0 || (knowledge_[k] == Knowledge::kRough && (at_end || to_exact[k] > 2))) nodes.push_back(k);
+    if (is_exact(k) || (knowledge_[k] == Knowledge::kRough && (at_end || to_exact[k] > 2))) nodes.push_back(k);
   }
 
-  const int count = static_cast<int>(nodes.size());
   std::vector<Estimate> result(length);
-  int left = 0;
+  int left = -1;
   for (int k = 0; k < length; ++k) {
-    if (left + 1 < count && nodes[left + 1] == k) ++left;
-    CurvePoint line = points_[k];
-    double cubic = line.mean;
-    if (nodes[left] != k) {
-      const CurvePoint& a = points_[nodes[left]];
-      const CurvePoint& b = points_[nodes[left + 1]];
-      const double fraction = static_cast<double>(k - nodes[left]) / (nodes[left + 1] - nodes[left]);
-      line = {a.mean + fraction * (b.mean - a.mean), a.error + fraction * (b.error - a.error)};
-      const int first = std::max(left - 1, 0);
-      const int last = std::min(left + 2, count - 1);
-      cubic = 0;
-      for (int i = first; i <= last; ++i) {
-        double term = points_[nodes[i]].mean;
-        for (int j = first; j <= last; ++j) {
-          if (j != i) term *= static_cast<double>(k - nodes[j]) / (nodes[i] - nodes[j]);
-        }
-        cubic += term;
-      }
+    const double roughness = kRoughError * std::min(step_ * to_exact[k] / kStride, 1.0);
+    if (nodes[left + 1] == k) {
+      ++left;
+      result[k] = {points_[k], roughness * points_[k].mean};
+      continue;
     }
-    const double roughness = std::min(0.003 * step_ * to_exact[k], 0.002) * line.mean;
-    result[k] = {{cubic, line.error}, 0.3 * std::abs(cubic - line.mean) + roughness};
+    const CurvePoint& a = points_[nodes[left]];
+    const CurvePoint& b = points_[nodes[left + 1]];
+    const double fraction = static_cast<double>(k - nodes[left]) / (nodes[left + 1] - nodes[left]);
+    const double line = a.mean + fraction * (b.mean - a.mean);
+    const double cubic = cubic_at(k, nodes, left);
+    const double gap = 2 * step_ * std::min(k - nodes[left], nodes[left + 1] - k) / kStride;
+    const double wiggle = wiggle_ * gap * std::sqrt(gap);
+    result[k] = {{cubic, a.error + fraction * (b.error - a.error)},
+                 kBend * std::abs(cubic - line) + (roughness + wiggle) * line};
   }
   return result;
 }
@@ -83,12 +106,12 @@ std::optional<CurveSearch::Request> CurveSearch::next() const {
   if (surveyed_ != points_.size() - 1) return next_survey_point();
   const std::vector<Estimate> estimate = estimates();
   const auto is_open = [&](std::size_t k, double level) {
-    return knowledge_[k] != Knowledge::kExact && estimate[k].point.mean - estimate[k].margin <= level;
+    return !is_exact(k) && estimate[k].point.mean - estimate[k].margin <= level;
   };
 
   double best = kInfinity;
   for (std::size_t k = 0; k < points_.size(); ++k) {
-    if (knowledge_[k] == Knowledge::kExact) best = std::min(best, points_[k].mean);
+    if (is_exact(k)) best = std::min(best, points_[k].mean);
   }
   std::optional<std::size_t> lowest;
   for (std::size_t k = 0; k < points_.size(); ++k) {
@@ -96,7 +119,11 @@ std::optional<CurveSearch::Request> CurveSearch::next() const {
   }
   if (lowest) return Request{*lowest, Effort::kExact, false};
 
+  // Whatever the margins say, each choice is exact and so is what it narrowly beats.
   const Choice guess = choice();
+  for (const std::size_t k : {guess.minimum - 1, guess.minimum + 1, guess.one_error, guess.one_error - 1}) {
+    if (k < points_.size() && !is_exact(k)) return Request{k, Effort::kExact, false};
+  }
   const double level = best + points_[guess.minimum].error;
   for (std::size_t k = guess.one_error + 1; k-- > 0;) {
     if (is_open(k, level)) return Request{k, Effort::kExact, false};

@@ -22,8 +22,8 @@ class CurveSearch {
     bool far_above;  // so far above the best that it needs even less accuracy
   };
 
-  // `step` is the grid's spacing in log lambda.
-  CurveSearch(std::size_t length, double step);
+  // `step` is the grid's spacing in log lambda, and `rarer_rows` the size of the smaller class.
+  CurveSearch(std::size_t length, double step, double rarer_rows);
 
   // Nothing once the choices are known.
   std::optional<Request> next() const;
@@ -40,10 +40,14 @@ class CurveSearch {
     double margin;
   };
 
+  bool is_exact(std::size_t k) const { return knowledge_[k] == Knowledge::kExact; }
   Request next_survey_point() const;
+  std::vector<int> steps_to_exact() const;
+  double cubic_at(int k, const std::vector<int>& nodes, int left) const;
   std::vector<Estimate> estimates() const;
 
   double step_;
+  double wiggle_;
   std::vector<CurvePoint> points_;
   std::vector<Knowledge> knowledge_;
   std::optional<std::size_t> surveyed_;  // how far the survey has come

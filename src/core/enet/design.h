@@ -17,7 +17,7 @@ enum class Storage : std::uint8_t { kOnes, kValues, kDense };
 
 // z = (x - centre) / unit, for one column of x or several that have the same z. Their coefficients on z are equal, so
 // they are solved as one, with the ridge penalty divided by their number.
-struct Column {
+struct alignas(64) Column {
   std::size_t first_index = 0;
   std::size_t first_value = 0;
   int size = 0;

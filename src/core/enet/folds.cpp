@@ -26,18 +26,16 @@ void walk_folds(const Validation& validation, const std::vector<Fit>& folds, std
   // Losses are taken as the paths advance, so only each fold's last predictions are held.
   std::vector<std::vector<double>> last(batch.size);
   for (std::size_t fit = 0; fit < batch.size; ++fit) last[fit] = solver->held_out_link(fit);
-  const std::vector<Ending> endings =
-      walk_paths(batch, *solver, grids, batch.options.thresh, [&](const PathPoint& point) {
-        std::vector<double> link = solver->held_out_link(point.fit);
-        for (std::size_t k = curve[point.fit].losses.size(); k < master.size(); ++k) {
-          const Bracket bracket = by_place ? Bracket{k, k, 0} : grids[point.fit].bracket(master[k]);
-          if (bracket.below > point.index) break;
-          score_next(point.fit,
-                     bracket.above == point.index ? link : interpolate(last[point.fit], link, bracket.fraction));
-        }
-        last[point.fit] = std::move(link);
-        if (point.fit == 0 && point.index < master.size()) validation.tasks.advance();
-      });
+  const std::vector<Ending> endings = walk_paths(batch, *solver, grids, [&](const PathPoint& point) {
+    std::vector<double> link = solver->held_out_link(point.fit);
+    for (std::size_t k = curve[point.fit].losses.size(); k < master.size(); ++k) {
+      const Bracket bracket = by_place ? Bracket{k, k, 0} : grids[point.fit].bracket(master[k]);
+      if (bracket.below > point.index) break;
+      score_next(point.fit, bracket.above == point.index ? link : interpolate(last[point.fit], link, bracket.fraction));
+    }
+    last[point.fit] = std::move(link);
+    if (point.fit == 0 && point.index < master.size()) validation.tasks.advance();
+  });
   for (std::size_t fit = 0; fit < batch.size; ++fit) {
     while (curve[fit].losses.size() < master.size()) score_next(fit, last[fit]);
     curve[fit].ending = endings[fit];

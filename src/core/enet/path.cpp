@@ -10,13 +10,24 @@ namespace {
 
 // From an extrapolated start one sweep often passes glmnet's test, while glmnet itself goes on for several. The path
 // that users see is held to a stricter one, so that it is no further from the optimum.
-const double kReportedPrecision = 0.03;
+constexpr double kReportedPrecision = 0.03;
+// Its length hangs on tiny differences of deviance, so it is stricter again as they near kLeastGain.
+constexpr double kPlateauThresh = 1e-12;
 
 // Where one fit is on its path.
 class Walker {
  public:
   Walker(const Batch& batch, const Grid& grid)
-      : options_(batch.options), grid_(grid), columns_(batch.design.problem.x.columns) {}
+      : options_(batch.options),
+        grid_(grid),
+        columns_(batch.design.problem.x.columns),
+        is_reported_(batch.fits[0].held_out.empty()) {}
+
+  double thresh() const {
+    if (!is_reported_) return options_.thresh;
+    const bool near_plateau = grid_.automatic && gain_ < 2 * kLeastGain;
+    return std::min(options_.thresh * kReportedPrecision, near_plateau ? kPlateauThresh : 1);
+  }
 
   // Why the point that the solver now holds cannot be part of the path, if it cannot.
   std::optional<Ending> refusal(const Solver& solver, std::size_t fit) {
@@ -30,11 +41,11 @@ class Walker {
   }
 
   bool is_last(const PathPoint& point) {
-    const double gain = point.deviance_ratio - deviance_ratio_;
+    if (point.index > 0) gain_ = point.deviance_ratio - deviance_ratio_;
     deviance_ratio_ = point.deviance_ratio;
     if (point.index + 1 == grid_.lambda.size()) return true;
     if (!grid_.automatic || point.index + 1 < kShortestPath) return false;
-    return (options_.stop_on_plateau && gain < kLeastGain) || deviance_ratio_ > kMostExplained ||
+    return (options_.stop_on_plateau && gain_ < kLeastGain) || deviance_ratio_ > kMostExplained ||
            nonzero_ > options_.dfmax;
   }
 
@@ -42,24 +53,26 @@ class Walker {
   const PathOptions& options_;
   const Grid& grid_;
   int columns_;
+  bool is_reported_;
   int nonzero_ = 0;
+  double gain_ = 1;
   double deviance_ratio_ = 0;
   std::unordered_set<int> ever_nonzero_;
 };
 
 }  // namespace
 
-std::vector<Ending> walk_paths(const Batch& batch, Solver& solver, const std::vector<Grid>& grids, double thresh,
+std::vector<Ending> walk_paths(const Batch& batch, Solver& solver, const std::vector<Grid>& grids,
                                const std::function<void(const PathPoint&)>& visit) {
   std::vector<Walker> walkers;
   walkers.reserve(batch.size);
   for (const Grid& grid : grids) walkers.emplace_back(batch, grid);
-  std::vector<Target> targets(batch.size, {kInfiniteLambda, thresh});
+  std::vector<Target> targets(batch.size, {kInfiniteLambda, batch.options.thresh});
   std::vector<Ending> endings(batch.size, Ending::kComplete);
 
   for (std::size_t index = 0; std::any_of(targets.begin(), targets.end(), is_wanted); ++index) {
     for (std::size_t fit = 0; fit < batch.size; ++fit) {
-      if (is_wanted(targets[fit])) targets[fit].lambda = grids[fit].solved_at(index);
+      if (is_wanted(targets[fit])) targets[fit] = {grids[fit].solved_at(index), walkers[fit].thresh()};
     }
     if (index > 0 || !grids[0].automatic) solver.solve(targets, Effort::kExact);
     const std::vector<double> ratios = solver.deviance_ratios();
@@ -89,13 +102,12 @@ FullPath::FullPath(const Design& design, const PathOptions& options, Fit fit, Ta
 
 Path FullPath::solve() {
   Path path;
-  path.ending =
-      walk_paths(batch_, *solver_, grids_, batch_.options.thresh * kReportedPrecision, [&](const PathPoint& point) {
-        path.lambda.push_back(grid()[point.index]);
-        path.models.push_back(solver_->model(0));
-        path.deviance_ratio.push_back(point.deviance_ratio);
-        tasks_.advance();
-      })[0];
+  path.ending = walk_paths(batch_, *solver_, grids_, [&](const PathPoint& point) {
+    path.lambda.push_back(grid()[point.index]);
+    path.models.push_back(solver_->model(0));
+    path.deviance_ratio.push_back(point.deviance_ratio);
+    tasks_.advance();
+  })[0];
   path.null_deviance = solver_->null_deviance(0);
   path.sweeps = solver_->sweeps();
   return path;

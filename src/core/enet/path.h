@@ -25,7 +25,7 @@ struct PathPoint {
 };
 
 // Calls `visit` while the solver holds each point of each fit's path.
-std::vector<Ending> walk_paths(const Batch& batch, Solver& solver, const std::vector<Grid>& grids, double thresh,
+std::vector<Ending> walk_paths(const Batch& batch, Solver& solver, const std::vector<Grid>& grids,
                                const std::function<void(const PathPoint&)>& visit);
 
 struct Path {

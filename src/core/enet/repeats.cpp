@@ -14,6 +14,21 @@ namespace {
 // Far more than a walk reports for its steps, which are not known in advance.
 constexpr std::size_t kUnitsPerGroup = 1U << 16U;
 
+// The size of the smaller class. Uneven weights make a class count for fewer rows (Kish's effective size).
+double rarer_rows(const Problem& problem) {
+  const auto size_of = [&](bool events) {
+    double sum = 0;
+    double squares = 0;
+    for (std::size_t i = 0; i < problem.y.size(); ++i) {
+      const double weight = problem.weights[i] * (events ? problem.y[i] : 1 - problem.y[i]);
+      sum += weight;
+      squares += weight * weight;
+    }
+    return sum * sum / squares;
+  };
+  return std::min(size_of(true), size_of(false));
+}
+
 // A few repeats whose folds share batches. Their searches advance together, one solve of each batch a round.
 class Group {
  public:
@@ -53,7 +68,8 @@ class Group {
         folds_.emplace_back(std::move(grids[lane]), solver.held_out_link(lane));
       }
     }
-    std::vector<CurveSearch> searches(first_fold_.size() - 1, {master.size(), std::log(master[0] / master[1])});
+    std::vector<CurveSearch> searches(first_fold_.size() - 1, {master.size(), std::log(master[0] / master[1]),
+                                                               rarer_rows(validation_.design.problem)});
     for (Effort effort : {Effort::kRough, Effort::kExact}) {
       for (bool busy = true; busy;) {
         busy = false;

@@ -24,7 +24,7 @@ class SearchedFold {
   bool must_solve_for(const CurveSearch::Request& request, double lambda, double thresh) {
     if (request.effort == Effort::kRough) {
       const double own = lambda >= grid_.lambda.front() ? kInfiniteLambda : std::max(lambda, grid_.lambda.back());
-      if (own != rough_lambda_) target_ = {own, request.far_above ? 1e-4 : 1e-5};
+      if (own != rough_lambda_) target_ = {own, request.far_above ? kFarThresh : kRoughThresh};
     } else {
       const Bracket bracket = grid_.bracket(lambda);
       pending_ = exact_links_.count(bracket.above) == 0 ? bracket.above : bracket.below;
@@ -64,6 +64,9 @@ class SearchedFold {
   bool surely_reaches(double lambda) const { return lambda >= std::min(unbroken_to_, grid_.lambda[kShortestPath - 1]); }
 
  private:
+  static constexpr double kRoughThresh = 1e-5;
+  static constexpr double kFarThresh = 1e-4;
+
   Grid grid_;
   Target target_;
   std::vector<double> rough_link_;

@@ -13,9 +13,9 @@ Tally tally_selections(const Design& design, const PathOptions& options, const s
     const Batch batch = batches[index];
     const std::size_t first = batch.fits - fits.data();
     const auto solver = make_solver(batches.kernel(), batch);
-    const std::vector<Ending> ended =
-        walk_paths(batch, *solver, grids_of(batch, *solver), options.thresh,
-                   [&](const PathPoint& point) { last[first + point.fit] = solver->model(point.fit); });
+    const std::vector<Ending> ended = walk_paths(batch, *solver, grids_of(batch, *solver), [&](const PathPoint& point) {
+      last[first + point.fit] = solver->model(point.fit);
+    });
     std::copy(ended.begin(), ended.end(), endings.begin() + first);
     tasks.advance();
   });

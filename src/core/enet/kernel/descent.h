@@ -34,18 +34,21 @@ class Descent {
 
   // Steps each working column once, and drops the penalised ones that stay at zero in every lane. Returns each lane's
   // largest curvature x step^2.
-  Lanes sweep() {
-    const Lanes restless_above = tolerance * static_cast<T>(0.01);
+  CUISELECT_HOT Lanes sweep() {
     Lanes shift = rows_.shift;
-    Lanes change = rows_.total_weight * shift * shift;
+    Lanes change = rows_.intercept_change;
+    rows_.intercept_change = Lanes{};
     restless_.clear();
-    work_ = 4.0 * design_.rows;
+    work_ = kRowWork * design_.rows;
     shuffle_long_columns();
     std::size_t kept = 0;
-    for (const std::uint32_t j : working.columns) {
+    const std::size_t count = working.columns.size();
+    for (std::size_t k = 0; k < count; ++k) {
+      const std::uint32_t j = working.columns[k];
       const Column& column = design_.columns[j];
+      prefetch(working.columns[std::min(k + 1, count - 1)], working.columns[std::min(k + 3, count - 1)]);
       const Lanes old = beta[j];
-      const Step step = newton_step(j, shift, 1 / 1);
+      const Step step = newton_step(j, shift, 1);
       work_ += column.size + kColumnWork;
       if (largest(abs(old) + abs(step.size)) == 0 && column.penalty > 0) {
         working.member[j] = 0;
@@ -54,30 +57,44 @@ class Descent {
       working.columns[kept++] = j;
       take(j, step, shift);
       change = max(change, step.change);
-      if (column.size <= 4 && largest(step.change - restless_above) > 0) restless_.push_back(j);
+      if (is_restless(column, step)) restless_.push_back(j);
     }
     working.columns.resize(kept);
     rows_.shift = shift;
     return change;
   }
 
-  // Concepts of a few notes are nearly collinear, above all within a fold, and take dozens of sweeps to share out their
-  // rows. Those that moved in the last sweep are cheap to sweep again by themselves, with over-relaxed steps.
-  void settle_short_columns() {
-    const Lanes restless_above = tolerance * static_cast<T>(0.01);
+  // Steps the columns that moved most in the last sweep again, over-relaxed, for less than the cost of another sweep.
+  // Most are concepts of a few notes: nearly collinear, above all within a fold, but cheap.
+  CUISELECT_HOT void settle_restless_columns() {
+    constexpr double kShareOfSweep = 0.7;
+    constexpr int kShort = 4;
+    constexpr T kShortStiffness = 1 / 1.7;
+    constexpr T kLongStiffness = 1 / 1.2;
     Lanes shift = rows_.shift;
-    for (double budget = 0.7 * work_; budget > 0 && !restless_.empty();) {
+    for (double budget = kShareOfSweep * work_; budget > 0 && !restless_.empty();) {
       std::size_t kept = 0;
       for (const std::uint32_t j : restless_) {
-        const Step step = newton_step(j, shift, 1 / 1.6);
+        const Column& column = design_.columns[j];
+        const Step step = newton_step(j, shift, column.size <= kShort ? kShortStiffness : kLongStiffness);
         take(j, step, shift);
-        budget -= design_.columns[j].size + kColumnWork;
+        budget -= column.size + kColumnWork;
         restless_[kept] = j;
-        kept += largest(step.change - restless_above) > 0 ? 1 : 0;
+        kept += is_restless(column, step) ? 1 : 0;
       }
       restless_.resize(kept);
     }
     rows_.shift = shift;
+  }
+
+  Lanes penalty() const {
+    Lanes sum{};
+    for (const std::uint32_t j : working.columns) {
+      const Column& column = design_.columns[j];
+      const Lanes size = abs(beta[j]) * scales_.scale[j];
+      sum = sum + size * column.penalty * (lasso + ridge * size * (column.share / 2));
+    }
+    return sum;
   }
 
   Lanes lasso{};  // lambda * alpha, on the scale of the summed log-likelihood
@@ -87,13 +104,30 @@ class Descent {
   WorkingSet working;
 
  private:
-  static constexpr int kColumnWork = 8;  // a column's fixed cost, in entries
+  // Fixed costs, in entries of a column.
+  static constexpr double kColumnWork = 8;
+  static constexpr double kRowWork = 4;
 
   struct Step {
     Lanes size;
     Lanes mean;  // of the column, by the rows' weights
     Lanes change;
   };
+
+  // The longer a column, the more it must have moved to be worth another step.
+  CUISELECT_INLINE bool is_restless(const Column& column, const Step& step) const {
+    constexpr T kShareAnEntry = 0.003;
+    constexpr T kLargestShare = 0.2;
+    return largest(step.change - tolerance * std::min<T>(kShareAnEntry * column.size, kLargestShare)) > 0;
+  }
+
+  // Working columns are scattered, so the processor cannot foresee them.
+  CUISELECT_INLINE void prefetch(std::uint32_t next, std::uint32_t later) const {
+    __builtin_prefetch(design_.indices.data() + design_.columns[next].first_index);
+    __builtin_prefetch(&design_.columns[later]);
+    __builtin_prefetch(&scales_.scale[later]);
+    __builtin_prefetch(&beta[later]);
+  }
 
   // `stiffness` multiplies the curvature.
   CUISELECT_INLINE Step newton_step(std::uint32_t j, const Lanes& shift, T stiffness) const {
@@ -131,8 +165,9 @@ class Descent {
 
   // Common concepts all rise with a note's length, and a fixed order is at its worst on such columns.
   void shuffle_long_columns() {
+    constexpr int kLong = 8;
     std::vector<std::uint32_t>& columns = working.columns;
-    for (std::size_t k = 1; k < columns.size() && design_.columns[columns[k]].size > 8; ++k) {
+    for (std::size_t k = 1; k < columns.size() && design_.columns[columns[k]].size > kLong; ++k) {
       std::swap(columns[k], columns[(std::uint64_t{random_()} * (k + 1)) >> 31]);
     }
   }

@@ -18,6 +18,7 @@ class LaneSolver final : public Solver {
         design_(batch.design),
         scales_(batch, rows_),
         descent_(design_, scales_, rows_),
+        working_(descent_.working),
         screen_(design_, rows_, scales_),
         history_(design_.columns.size()) {
     fit_null_model();
@@ -34,9 +35,8 @@ class LaneSolver final : public Solver {
       descent_.tolerance.set(lane, targets[fit].thresh * null_loss_[lane]);
     }
     const double distance = start_at(position);
-    converge(effort, distance > 0.15);
-    history_.add(position, rows_.intercept + rows_.shift, descent_.working.columns, descent_.beta,
-                 effort == Effort::kRough);
+    converge(effort, distance > kLongStep);
+    history_.add(position, rows_.intercept + rows_.shift, working_.columns, descent_.beta, effort == Effort::kRough);
     keep_ties();
   }
 
@@ -57,7 +57,7 @@ class LaneSolver final : public Solver {
 
   Model model(std::size_t fit) const override {
     Model model{double{rows_.intercept[fit]} + rows_.shift[fit], {}};
-    for (const std::uint32_t j : descent_.working.columns) {
+    for (const std::uint32_t j : working_.columns) {
       const Column& column = design_.columns[j];
       for (int copy = 0; copy < column.copies && descent_.beta[j][fit] != 0; ++copy) {
         const Source& source = design_.sources[column.first_source + copy];
@@ -78,6 +78,9 @@ class LaneSolver final : public Solver {
   }
 
  private:
+  // In log lambda. Beyond it, the last check says little about which columns will enter.
+  static constexpr double kLongStep = 0.15;
+
   // The null deviance is the intercept's; the top of the path also has the unpenalised columns.
   void fit_null_model() {
     const T precision = std::is_same_v<T, float> ? 1e-10 : 1e-18;
@@ -88,9 +91,9 @@ class LaneSolver final : public Solver {
     descend();
     null_loss_ = rows_.loss();
 
-    for (std::size_t j = 0; j < descent_.working.member.size(); ++j)
-      descent_.working.member[j] = design_.columns[j].penalty > 0 ? 0 : 1;
-    descent_.working.list_members();
+    for (std::size_t j = 0; j < working_.member.size(); ++j)
+      working_.member[j] = design_.columns[j].penalty > 0 ? 0 : 1;
+    working_.list_members();
     descent_.tolerance = null_loss_ * std::max<T>(precision, batch_.options.thresh * 1e-3);
     rows_.linearise();
     descend();
@@ -101,7 +104,7 @@ class LaneSolver final : public Solver {
     lambda_max_ = if_positive(gradient - rounding, gradient) / std::max(design_.problem.alpha, 1e-3);
     Lanes position{};
     for (std::size_t lane = 0; lane < L; ++lane) position.set(lane, position_of(lane, kInfiniteLambda));
-    history_.add(position, rows_.intercept + rows_.shift, descent_.working.columns, descent_.beta, true);
+    history_.add(position, rows_.intercept + rows_.shift, working_.columns, descent_.beta, true);
     keep_ties();
   }
 
@@ -122,20 +125,20 @@ class LaneSolver final : public Solver {
   }
 
   double start_at(const Lanes& position) {
-    for (const std::uint32_t j : descent_.working.columns) {
+    for (const std::uint32_t j : working_.columns) {
       descent_.beta[j] = Lanes{};
-      descent_.working.member[j] = 0;
+      working_.member[j] = 0;
     }
-    const auto start = history_.start(position, descent_.beta, descent_.working.member);
-    descent_.working.list_members();
+    const auto start = history_.start(position, descent_.beta, working_.member);
+    working_.list_members();
     compute_links(start.intercept);
     rows_.linearise();
     return start.distance;
   }
 
-  void compute_links(const Lanes& intercept) {
+  CUISELECT_HOT void compute_links(const Lanes& intercept) {
     rows_.restart(intercept);
-    for (const std::uint32_t j : descent_.working.columns) {
+    for (const std::uint32_t j : working_.columns) {
       const Column& column = design_.columns[j];
       if (column.bounded) descent_.beta[j] = min(max(descent_.beta[j], column.lower), column.upper);
       Layout<T, L>::add_column(design_, column, -descent_.beta[j], rows_.residual.data());
@@ -143,15 +146,18 @@ class LaneSolver final : public Solver {
   }
 
   void converge(Effort effort, bool long_step) {
+    // Columns this near to entering get a place in the first sweep, which usually spares a second check.
+    constexpr T kNear = 0.9;
     if (long_step) {
       descend(1);
-      screen_.finds_violation(descent_.lasso, descent_.working.member);
+      screen_.finds_violation(descent_.lasso, working_.member);
     }
-    admit(0.9);
+    admit(kNear);
     descend();
     if (effort == Effort::kRough && long_step) return;
-    while (sweeps_ < batch_.options.maxit && screen_.finds_violation(descent_.lasso, descent_.working.member)) {
+    while (sweeps_ <= batch_.options.maxit && screen_.finds_violation(descent_.lasso, working_.member)) {
       admit(1);
+      // Newcomers that move by less than the tolerance leave the other columns as they were checked.
       if (descend() == 1) return;
     }
   }
@@ -159,34 +165,39 @@ class LaneSolver final : public Solver {
   // Sweeps until every lane has settled, and returns how many sweeps that took.
   std::size_t descend(std::size_t most = std::numeric_limits<std::size_t>::max()) {
     constexpr std::size_t kPatience = 6;
+    constexpr T kMostDrift = 30;  // tolerances of change, before the quadratic model is renewed
     Lanes damping{};
-    Lanes least = Lanes::of(std::numeric_limits<T>::max());
-    Lanes earlier_least = least;
+    Lanes drift{};
+    Lanes objective = Lanes::of(std::numeric_limits<T>::max());
     for (std::size_t count = 1;; ++count) {
       batch_.tasks.checkpoint();
       change_ = descent_.sweep();
-      const bool settled = !(largest(change_ - descent_.tolerance) > 0);
-      if (!settled) descent_.settle_short_columns();
-      least = min(least, change_);
-      if (count % kPatience == 0) {
-        // A lane that makes no progress is cycling, which Newton's method can do far from the optimum.
-        const Lanes stalled = least - max(earlier_least * 0.95F, descent_.tolerance);
-        damping = if_positive(stalled, min(damping * 2 + 0.002F, 0.25F), damping * 0.5F);
-        earlier_least = least;
-        least = Lanes::of(std::numeric_limits<T>::max());
+      if (++sweeps_ > batch_.options.maxit || !(largest(change_ - descent_.tolerance) > 0)) return count;
+      descent_.settle_restless_columns();
+      if (count % kPatience == 0) damp_cycles(objective, damping);
+      drift = drift + change_;
+      if (largest(drift - descent_.tolerance * kMostDrift) > 0) {
+        rows_.linearise(damping);
+        drift = Lanes{};
       }
-      const bool last = ++sweeps_ >= batch_.options.maxit || settled || count == most;
-      if (!settled) rows_.linearise(damping);
-      if (last) return count;
+      if (count == most) return count;
     }
   }
 
+  // Far from the optimum Newton's method can cycle: its steps stay long while the objective does not fall.
+  void damp_cycles(Lanes& objective, Lanes& damping) const {
+    const Lanes now = rows_.loss() + descent_.penalty();
+    const Lanes rounding = now * (100 * std::numeric_limits<T>::epsilon());
+    const Lanes cycling = change_ * 0.1F - max(objective - now, rounding);
+    damping = if_positive(cycling, min(damping * 2 + 0.002F, 0.25F), damping * 0.7F);
+    objective = min(objective, now);
+  }
+
   void admit(T least_pull) {
-    WorkingSet& working = descent_.working;
-    for (std::size_t j = 0; j < working.member.size(); ++j) {
-      working.member[j] |= static_cast<int>(screen_.pull(j) > least_pull);
+    for (std::size_t j = 0; j < working_.member.size(); ++j) {
+      working_.member[j] |= static_cast<int>(screen_.pull(j) > least_pull);
     }
-    working.list_members();
+    working_.list_members();
   }
 
   Lanes change_{};
@@ -197,6 +208,7 @@ class LaneSolver final : public Solver {
   const Design& design_;
   Scales<T, L> scales_;
   Descent<T, L> descent_;
+  WorkingSet& working_;
   Screen<T, L> screen_;
   History<T, L> history_;
   std::size_t sweeps_ = 0;

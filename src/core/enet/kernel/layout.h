@@ -30,13 +30,7 @@ struct Layout {
     using Value = Pack<T, L * Count>;
     std::size_t row;
 
-    CUISELECT_INLINE Value get(const Lanes* array) const {
-      if constexpr (Count == 1) {
-        return array[row];
-      } else {
-        return load(array + row);
-      }
-    }
+    CUISELECT_INLINE Value get(const Lanes* array) const { return load(array + row); }
     // From an array with one number a row.
     CUISELECT_INLINE Value get(const T* array) const {
       if constexpr (Count == 1) {
@@ -45,15 +39,7 @@ struct Layout {
         return load(array + row);
       }
     }
-    CUISELECT_INLINE void put(Lanes* array, const Value& value) const {
-      if constexpr (Count == 1) {
-        array[row] = value;
-      } else {
-        CUISELECT_UNROLL for (int k = 0; k < Value::kParts; ++k) {
-          std::memcpy(static_cast<void*>(array + row + k * Value::kWidth), &value.part[k], sizeof(value.part[k]));
-        }
-      }
-    }
+    CUISELECT_INLINE void put(Lanes* array, const Value& value) const { value.store(array + row); }
     CUISELECT_INLINE static Value repeat(const Lanes& lanes) {
       if constexpr (Count == 1) {
         return lanes;
@@ -63,12 +49,9 @@ struct Layout {
     }
 
    private:
-    template <typename Element>
-    CUISELECT_INLINE static Value load(const Element* first) {
+    CUISELECT_INLINE static Value load(const void* first) {
       Value value;
-      CUISELECT_UNROLL for (int k = 0; k < Value::kParts; ++k) {
-        std::memcpy(&value.part[k], first + k * Value::kWidth, sizeof(value.part[k]));
-      }
+      value.load(first);
       return value;
     }
   };
@@ -139,7 +122,9 @@ struct Layout {
       }
     }
     for (; k < size; ++k) term(ways[0].sum, k);
-    return ways[0];
+    Sums<P, Count> result;
+    CUISELECT_UNROLL for (int s = 0; s < Count; ++s) result.sum[s] = ways[0].sum[s];
+    return result;
   }
 };
 

@@ -62,7 +62,7 @@ class Likelihood {
   // No row's variance is taken as less than `damping`; at 1/4 the model bounds the loss, so every step is downhill.
   void linearise(const Lanes& damping = {}) {
     // A badly predicted row has almost no curvature, and would ask for a step far too long.
-    const T kLargestResidual = 8;
+    constexpr T kLargestResidual = 8;
     const Block least_variance = Cursor::repeat(damping);
     const Block old_shift = Cursor::repeat(shift);
     Block weights{};
@@ -86,6 +86,7 @@ class Likelihood {
     total_weight = Shape::total(weights);
     inverse_weight = has_intercept_ ? Lanes::of(1) / total_weight : Lanes{};
     shift = Shape::total(gradients) * inverse_weight;
+    intercept_change = total_weight * shift * shift;
   }
 
   // Half the deviance, in units of `weight_unit`.
@@ -110,6 +111,7 @@ class Likelihood {
 
   Lanes intercept{};  // without `shift`
   Lanes shift{};
+  Lanes intercept_change{};  // curvature x step^2, until a sweep counts it
   Lanes total_prior{};
   Lanes total_weight{};
   Lanes inverse_weight{};  // zero with no intercept

@@ -10,6 +10,7 @@
 #endif
 
 #define CUISELECT_INLINE inline __attribute__((always_inline))
+#define CUISELECT_HOT __attribute__((flatten))
 #define CUISELECT_UNROLL _Pragma("GCC unroll 16")
 
 namespace cuiselect::enet::CUISELECT_KERNEL {
@@ -17,10 +18,12 @@ namespace cuiselect::enet::CUISELECT_KERNEL {
 template <typename T, int Count>
 struct Native {
   using Vector __attribute__((vector_size(Count * sizeof(T)))) = T;
+  using Unaligned __attribute__((vector_size(Count * sizeof(T)), aligned(sizeof(T)))) = T;
 };
 template <typename T>
 struct Native<T, 1> {
   using Vector = T;
+  using Unaligned = T;
 };
 
 template <typename T, int N>
@@ -28,9 +31,26 @@ struct alignas(N * sizeof(T)) Pack {
   static constexpr int kWidth = N == 1 ? 1 : CUISELECT_VECTOR_BYTES / sizeof(T);
   static constexpr int kParts = N / kWidth;
   using Vector = typename Native<T, kWidth>::Vector;
+  using Unaligned = typename Native<T, kWidth>::Unaligned;
   using Scalar = T;
 
   Vector part[kParts];
+
+  // GCC's own copies move 16 bytes at a time, which stalls the wider loads that follow them.
+  Pack() = default;
+  Pack(const Pack& other) { load(other.part); }
+  Pack& operator=(const Pack& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+    load(other.part);
+    return *this;
+  }
+
+  // The memory need only be aligned as a T is.
+  CUISELECT_INLINE void load(const void* from) {
+    CUISELECT_UNROLL for (int k = 0; k < kParts; ++k) part[k] = static_cast<const Unaligned*>(from)[k];
+  }
+  CUISELECT_INLINE void store(void* to) const {
+    CUISELECT_UNROLL for (int k = 0; k < kParts; ++k) static_cast<Unaligned*>(to)[k] = part[k];
+  }
 
   CUISELECT_INLINE static Pack of(T value) {
     Pack pack;
@@ -141,6 +161,12 @@ CUISELECT_INLINE T largest(const Pack<T, N>& x) {
   return largest_in<T, Pack<T, N>::kWidth>(most);
 }
 
+CUISELECT_INLINE constexpr double inverse_factorial(int k) {
+  double product = 1;
+  CUISELECT_UNROLL for (int factor = 2; factor <= k; ++factor) product *= factor;
+  return 1 / product;
+}
+
 // e^-x for x >= 0, to within rounding: 2^whole by its bits, times a Taylor series for the rest.
 template <typename T, int N>
 CUISELECT_INLINE Pack<T, N> exp_of_minus(const Pack<T, N>& x) {
@@ -156,12 +182,11 @@ CUISELECT_INLINE Pack<T, N> exp_of_minus(const Pack<T, N>& x) {
   const P limited = min(x, 30);  // no probability that small matters, and its square stays a normal float
   const P rounded = limited * static_cast<T>(-1 / kLog2) + kRounder;
   const P rest = (rounded - kRounder) * static_cast<T>(-kLog2) - limited;
-  double factorial = 1;
-  CUISELECT_UNROLL for (int k = 2; k <= kTerms; ++k) factorial *= k;
-  P series = P::of(1 / factorial);
-  CUISELECT_UNROLL for (int k = kTerms; k > 0; --k) {
-    factorial /= k;
-    series = series * rest + static_cast<T>(1 / factorial);
+  // Two terms at a time halves the chain of dependent operations.
+  const P square = rest * rest;
+  P series = P::of(inverse_factorial(kTerms));
+  CUISELECT_UNROLL for (int k = kTerms - 2; k >= 0; k -= 2) {
+    series = series * square + (rest * inverse_factorial(k + 1) + inverse_factorial(k));
   }
   P power;
   CUISELECT_UNROLL for (int k = 0; k < P::kParts; ++k) {

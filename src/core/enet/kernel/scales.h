@@ -9,7 +9,7 @@ template <typename T, int L>
 struct Scales {
   using Lanes = Pack<T, L>;
 
-  Scales(const Batch& batch, const Likelihood<T, L>& rows)
+  CUISELECT_HOT Scales(const Batch& batch, const Likelihood<T, L>& rows)
       : scale(batch.design.columns.size()), inverse(scale.size()), sensitivity(inverse.size()) {
     const Design& design = batch.design;
     const Lanes* prior = rows.prior.data();

@@ -27,7 +27,7 @@ class Screen {
 
   // The smallest lasso penalty that keeps every penalised column at zero, given the null model. As in glmnet, limits
   // play no part.
-  Lanes largest_gradient() {
+  CUISELECT_HOT Lanes largest_gradient() {
     move_to(Lanes::of(1));
     Lanes most{};
     for (std::size_t j = 0; j < slack_.size(); ++j) {
@@ -38,7 +38,7 @@ class Screen {
   }
 
   // Rechecks the columns that are not `working`, and says whether any must leave zero.
-  bool finds_violation(const Lanes& lasso, const std::vector<std::uint8_t>& working) {
+  CUISELECT_HOT bool finds_violation(const Lanes& lasso, const std::vector<std::uint8_t>& working) {
     const T distance = move_to(lasso);
     std::size_t count = 0;
     for (std::size_t j = 0; j < slack_.size(); ++j) {
