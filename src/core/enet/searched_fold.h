@@ -28,7 +28,7 @@ class SearchedFold {
     } else {
       const Bracket bracket = grid_.bracket(lambda);
       pending_ = exact_links_.count(bracket.above) == 0 ? bracket.above : bracket.below;
-      if (exact_links_.count(pending_) == 0) target_ = {grid_.lambda[pending_], thresh};
+      if (exact_links_.count(pending_) == 0) target_ = {grid_.lambda[pending_], kExactShare * thresh};
     }
     return is_wanted(target_);
   }
@@ -64,6 +64,9 @@ class SearchedFold {
   bool surely_reaches(double lambda) const { return lambda >= std::min(unbroken_to_, grid_.lambda[kShortestPath - 1]); }
 
  private:
+  // Neighbours at a flat minimum differ by so little that, at the bare threshold, one repeat in ten picks the wrong
+  // one.
+  static constexpr double kExactShare = 0.25;
   static constexpr double kRoughThresh = 1e-5;
   static constexpr double kFarThresh = 1e-4;
 
