@@ -147,6 +147,7 @@ run_all <- function(rules, cohorts, seed, coverage, file) {
   runs <- rbind(runs, transform(runs[runs$scenario != "noise", ], scenario = "all with effects"))
   cell <- paste(runs$scenario, runs$rule)
   results <- do.call(rbind, lapply(split(runs, factor(cell, unique(cell))), summarise_runs))
+  dir.create(file.path("bench", "results"), showWarnings = FALSE)
   write.csv(results, file.path("bench", "results", file), row.names = FALSE)
   print(results, row.names = FALSE)
 }

@@ -5,33 +5,33 @@
 # FOLDER may hold more inputs: .rds files, each list(x = a matrix, y = 0/1). Each input gets a fresh process.
 # Ratios are the peer's time over cuiselect's. Tables are printed, and saved in bench/results.
 
-source("bench/inputs.R")
-source("bench/measure.R")
+bench <- new.env()
+for (file in c("inputs.R", "measure.R")) sys.source(file.path("bench", file), bench)
 
-time_fitting <- function(source) {
-  for (file in c("inputs.R", "measure.R")) source(file.path("bench", file))
+time_fitting <- function(source, bench) {
   for (package in c("cuiselect", "glmnet")) loadNamespace(package)
   options(cli.progress_show_after = Inf)
-  input <- load_input(source)
+  input <- bench$load_input(source)
   call_with <- function(fun, ...) function() fun(input$x, input$y, alpha = 0.5, ...)
   folds <- sample(rep_len(1:10, length(input$y)))
-  their_cv <- seconds(call_with(glmnet::cv.glmnet, family = "binomial", foldid = folds), 2)
-  their_loop <- glmnet_loop_seconds(input, timed = if (their_cv > 1.5) 2 else 6)
-  memory <- extra_memory(call_with(cuiselect::select_cuis, seed = 1, threads = 2))
-  two_threads <- seconds(call_with(cuiselect::select_cuis, seed = 1, threads = 2))
+  their_path <- bench$seconds(call_with(glmnet::glmnet, family = "binomial"), 5)
+  their_cv <- bench$seconds(call_with(glmnet::cv.glmnet, family = "binomial", foldid = folds), 2)
+  their_loop <- bench$glmnet_loop_seconds(input, timed = if (their_cv > 1.5) 2 else 6)
+  memory <- bench$extra_memory(call_with(cuiselect::select_cuis, seed = 1, threads = 2))
+  two_threads <- bench$seconds(call_with(cuiselect::select_cuis, seed = 1, threads = 2))
   data.frame(
     input = sub("[.]rds$", "", basename(source)), rows = nrow(input$x), columns = ncol(input$x),
     glmnet_loop_s = their_loop, select_cuis_s = two_threads, select_cuis = their_loop / two_threads,
-    cv_enet = their_cv / seconds(call_with(cuiselect::cv_enet, foldid = folds, threads = 1)),
-    enet = seconds(call_with(glmnet::glmnet, family = "binomial"), 5) / seconds(call_with(cuiselect::enet), 5),
-    two_threads = seconds(call_with(cuiselect::select_cuis, seed = 1, threads = 1), 2) / two_threads,
+    cv_enet = their_cv / bench$seconds(call_with(cuiselect::cv_enet, foldid = folds, threads = 1)),
+    enet = their_path / bench$seconds(call_with(cuiselect::enet), 5),
+    two_threads = bench$seconds(call_with(cuiselect::select_cuis, seed = 1, threads = 1), 2) / two_threads,
     peak_mb = memory
   )
 }
 
 compare <- function(task, peer, theirs, ours) {
-  theirs <- seconds(theirs)
-  ours <- seconds(ours, 5)
+  theirs <- bench$seconds(theirs)
+  ours <- bench$seconds(ours, 5)
   data.frame(task, peer, peer_s = theirs, cuiselect_s = ours, ratio = theirs / ours)
 }
 
@@ -79,11 +79,12 @@ time_study <- function() {
 }
 
 files <- list.files(commandArgs(TRUE), "[.]rds$", full.names = TRUE)
-fitting <- do.call(rbind, lapply(c(names(generated_inputs), files), function(source) {
+fitting <- do.call(rbind, lapply(c(names(bench$generated_inputs), files), function(source) {
   message("Timing ", basename(source))
-  callr::r(time_fitting, list(source))
+  callr::r(time_fitting, list(source, bench))
 }))
-save_result(fitting, "fitting")
+bench$save_result(fitting, "fitting")
 has_stabs <- requireNamespace("stabs", quietly = TRUE)
-save_result(rbind(time_study(), if (has_stabs) time_stability(load_input("paper-sized"))), "tasks")
+stability <- if (has_stabs) time_stability(bench$load_input("paper-sized"))
+bench$save_result(rbind(time_study(), stability), "tasks")
 if (!has_stabs) message("Install stabs to time stability selection.")

@@ -4,34 +4,34 @@
 #
 # `same_lambda` compares select_cuis() with cv.glmnet() on the two repeats that glmnet is timed on.
 
-source("bench/measure.R")
+bench <- new.env()
+for (file in c("inputs.R", "measure.R")) sys.source(file.path("bench", file), bench)
 
-time_size <- function(rows, vocabulary) {
-  for (file in c("inputs.R", "measure.R")) source(file.path("bench", file))
+time_size <- function(rows, vocabulary, bench) {
   for (package in c("cuiselect", "glmnet")) loadNamespace(package)
   options(cli.progress_show_after = Inf)
   set.seed(1)
-  input <- concept_input(rows, vocabulary, 140)
+  input <- bench$concept_input(rows, vocabulary, 140)
   selection <- NULL
   select <- function() selection <<- cuiselect::select_cuis(input$x, input$y, seed = 1, threads = 2)
   ours <- NULL
-  memory <- extra_memory(function() ours <<- seconds(select, 1))
+  memory <- bench$extra_memory(function() ours <<- bench$seconds(select, 1))
   fits <- NULL
   one <- function(r) {
     glmnet::cv.glmnet(input$x, input$y, family = "binomial", alpha = 0.5, foldid = selection$foldid[, r])
   }
-  theirs <- 50 * seconds(function() fits <<- parallel::mclapply(1:2, one, mc.cores = 2), 1)
+  theirs <- 50 * bench$seconds(function() fits <<- parallel::mclapply(1:2, one, mc.cores = 2), 1)
   data.frame(
     rows = as.integer(rows), columns = ncol(input$x), nonzeros = length(input$x@x), select_cuis_s = ours,
     peak_mb = memory, glmnet_loop_s = theirs, ratio = theirs / ours,
     same_lambda = sum(abs(vapply(fits, `[[`, 0, "lambda.1se") / selection$lambda[1:2] - 1) < 1e-6),
     selected = length(selection$selected),
-    refit_to_metrics_s = seconds(function() {
+    refit_to_metrics_s = bench$seconds(function() {
       model <- suppressMessages(cuiselect::refit(selection, input$x, input$y))
       list(cuiselect::odds_ratios(model), cuiselect::evaluate(model, input$x, input$y))
     }, 1)
   )
 }
 
-sizes <- Map(function(...) callr::r(time_size, list(...)), c(810, 8100, 50000), c(8000, 22000, 51000))
-save_result(do.call(rbind, sizes), "scale")
+sizes <- Map(function(...) callr::r(time_size, list(..., bench)), c(810, 8100, 50000), c(8000, 22000, 51000))
+bench$save_result(do.call(rbind, sizes), "scale")
