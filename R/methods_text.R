@@ -106,7 +106,7 @@ describe_refitting <- function(study) {
     "rows for odds ratios that the selection does not bias. Intervals are 95% profile-likelihood intervals, and",
     "p-values are from likelihood-ratio tests, with no adjustment for multiple testing. Fits were by maximum",
     if (length(firth) == 0) "likelihood." else
-      sprintf("likelihood, but with Firth's penalty where the outcome was separated: %s.", toString(firth))
+      sprintf("likelihood, but with Firth's penalty for %s (separated, or few for so many terms).", toString(firth))
   )
 }
 

@@ -4,7 +4,8 @@ expect_same_cv <- function(arguments, tolerance = 1e-4, thresh = 1e-16, label = 
     ours <- withr::with_seed(1, do.call(cv_enet, c(arguments, thresh = thresh)))
     fields <- c("lambda", "cvm", "cvsd", "name", if (thresh < 1e-9) c("index", "fit.preval", "foldid"))
     for (field in fields) {
-      expect_equal(c(ours[[field]]), c(theirs[[field]]), tolerance = tolerance, label = paste(label, field))
+      values <- lapply(list(ours, theirs), function(cv) as.vector(cv[[field]]))
+      expect_equal(values[[1]], values[[2]], tolerance = tolerance, label = paste(label, field))
     }
   })
 }
