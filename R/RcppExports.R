@@ -61,3 +61,7 @@ cpp_read_text <- function(path, encoding, max_bytes) {
     .Call(`_cuiselect_cpp_read_text`, path, encoding, max_bytes)
 }
 
+cpp_is_damaged_gzip <- function(path, job) {
+    .Call(`_cuiselect_cpp_is_damaged_gzip`, path, job)
+}
+

@@ -16,6 +16,7 @@ read_label_file <- function(path, wanted, encoding, call) {
   if (!utils::file_test("-f", path)) {
     cli::cli_abort("Cannot find the label file {.file {path}}.", call = call)
   }
+  check_gzip(path, call)
   is_workbook <- tolower(tools::file_ext(path)) %in% c("xlsx", "xlsm", "xls")
   if (is_workbook) {
     rlang::check_installed("readxl", "to read an Excel file.", call = call)

@@ -15,6 +15,7 @@ read_mimic_table <- function(table, required, optional = list(), reduce = identi
   if (!rlang::is_string(table) || !utils::file_test("-f", table)) {
     cli::cli_abort("{.arg {arg}} must be a data frame or an existing file; it is {describe_value(table)}.", call = call)
   }
+  check_gzip(table, call)
   # scan() streams from the connection, so neither memory nor a temporary file ever holds all the notes.
   connection <- gzfile(table, "rt")
   withr::defer(close(connection))

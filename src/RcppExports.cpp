@@ -205,6 +205,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_is_damaged_gzip
+bool cpp_is_damaged_gzip(const std::string& path, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_is_damaged_gzip(SEXP pathSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type path(pathSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_is_damaged_gzip(path, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_cuiselect_cpp_count_mentions", (DL_FUNC) &_cuiselect_cpp_count_mentions, 5},
@@ -222,6 +233,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuiselect_cpp_pool_batches", (DL_FUNC) &_cuiselect_cpp_pool_batches, 5},
     {"_cuiselect_cpp_parse_mmi", (DL_FUNC) &_cuiselect_cpp_parse_mmi, 6},
     {"_cuiselect_cpp_read_text", (DL_FUNC) &_cuiselect_cpp_read_text, 3},
+    {"_cuiselect_cpp_is_damaged_gzip", (DL_FUNC) &_cuiselect_cpp_is_damaged_gzip, 2},
     {NULL, NULL, 0}
 };
 

@@ -1,4 +1,4 @@
-// MMI files to a batch of mentions, which R/mentions.R describes; and other tools' files to text.
+// MMI files to a batch of mentions, which R/mentions.R describes; other tools' files to text; and a test of gzip data.
 #include <Rcpp.h>
 // After Rcpp.h, which must be the first to include R's headers.
 #include <R_ext/Riconv.h>
@@ -13,6 +13,8 @@
 namespace {
 
 using namespace cuiselect::mmi;
+
+constexpr std::size_t kChunkBytes = 1 << 16;
 
 // R's wrapper of iconv touches none of R's state, so workers may call it.
 class IconvDecoder {
@@ -155,7 +157,6 @@ Rcpp::List cpp_parse_mmi(const std::vector<std::string>& paths, const std::vecto
 // A whole file, less any byte-order mark.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_read_text(const std::string& path, const std::string& encoding, double max_bytes) {
-  constexpr std::size_t kChunkBytes = 1 << 16;
   ChunkReader reader(path, new_decoder(encoding), kChunkBytes);
   std::vector<char> buffer;
   std::string whole;
@@ -174,4 +175,12 @@ Rcpp::List cpp_read_text(const std::string& path, const std::string& encoding, d
   skip(text, kByteOrderMark);
   using Rcpp::_;
   return Rcpp::List::create(_["text"] = Rcpp::String(std::string(text), CE_UTF8), _["problem"] = problem_name(problem));
+}
+
+// [[Rcpp::export(rng = false)]]
+bool cpp_is_damaged_gzip(const std::string& path, const Rcpp::List& job) {
+  ChunkReader reader(path, Decoder(), kChunkBytes);
+  bool damaged = false;
+  cuiselect::run_job(job, [&](cuiselect::Tasks& tasks) { damaged = reader.is_damaged_gzip(tasks); });
+  return damaged;
 }

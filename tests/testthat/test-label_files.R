@@ -47,6 +47,16 @@ test_that("a compressed file is read", {
   expect_identical(labels_from(path), expected_labels)
 })
 
+test_that("a compressed file that is cut off anywhere is refused", {
+  path <- withr::local_tempfile(fileext = ".csv.gz")
+  withr::with_connection(list(file = gzfile(path, "w")), writeLines(clean_lines, file))
+  bytes <- readBin(path, "raw", file.size(path))
+  for (size in c(0, 1, 5, length(bytes) - c(20, 9, 8, 1))) {
+    writeBin(bytes[seq_len(size)], path)
+    expect_says(labels_from(path), "cut off or damaged")
+  }
+})
+
 test_that("a workbook's table is found below a title on a later sheet", {
   skip_if_not_installed("readxl")
   expect_identical(labels_from(test_path("fixtures", "labels.xlsx")), expected_labels)

@@ -73,6 +73,14 @@ test_that("MIMIC-IV codes are matched within their version", {
   expect_equal(do.call(mimic_cohort, c(mimic3, include = "401"))$hadm_id, "100003")
 })
 
+test_that("a long gzipped table is checked to its last byte", {
+  notes <- data.frame(ROW_ID = 1:2000, HADM_ID = 100000L, TEXT = strrep("word ", 100))
+  file <- local_csv_files(list(notes), ".csv.gz")[[1]]
+  expect_equal(nrow(mimic_cohort(mimic3$admissions, mimic3$diagnoses, file)), 2000)
+  writeBin(readBin(file, "raw", file.size(file) - 1), file)
+  expect_error(mimic_cohort(mimic3$admissions, mimic3$diagnoses, file), "cut off or damaged")
+})
+
 test_that("broken tables are refused by name", {
   cohort <- function(notes) mimic_cohort(mimic3$admissions, mimic3$diagnoses, notes)
   expect_error(cohort("no-such-file.csv"), "existing file")

@@ -1,6 +1,5 @@
 // Sums (row, column, count) entries into a compressed sparse column matrix, in linear time.
-#ifndef CUISELECT_CORE_COUNTS_COUNTS_H_
-#define CUISELECT_CORE_COUNTS_COUNTS_H_
+#pragma once
 
 #include <cstddef>
 #include <numeric>
@@ -70,5 +69,3 @@ class CountMatrix {
 };
 
 }  // namespace cuiselect
-
-#endif  // CUISELECT_CORE_COUNTS_COUNTS_H_

@@ -70,6 +70,16 @@ std::size_t ChunkReader::next(std::vector<char>& buffer) {
   return problem_ == Problem::kNone ? size : 0;
 }
 
+bool ChunkReader::is_damaged_gzip(const Tasks& tasks) {
+  std::vector<char> buffer;
+  while (file_ && !ended_) {
+    tasks.checkpoint();
+    read_more(buffer, 0);
+    if (gzdirect(file_.get())) break;
+  }
+  return problem_ == Problem::kBadGzip;
+}
+
 // At least doubles `size`, which keeps the search for a cut linear. Returns the new size.
 std::size_t ChunkReader::read_more(std::vector<char>& buffer, std::size_t size) {
   const std::size_t wanted = std::max(chunk_bytes_, size);

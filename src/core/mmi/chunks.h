@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "core/tasks.h"
 #include "problem.h"
 #include "text.h"
 
@@ -25,6 +26,9 @@ class ChunkReader {
 
   // Puts the next chunk at the start of `buffer` and returns its size, or 0 when there is no more.
   std::size_t next(std::vector<char>& buffer);
+
+  // In place of next(): reads a gzipped file to its end, however far it expands, and keeps none of it.
+  bool is_damaged_gzip(const Tasks& tasks);
 
   // Why the file could not be read to its end, if so.
   Problem problem() const { return problem_; }
