@@ -162,20 +162,26 @@ explain_refit <- function(model) {
   sets <- split(selected$term[fitted], factor(selected$same_as[fitted], unique(selected$same_as)))
   sets <- sets[lengths(sets) > 1]
   if (length(sets) > 0) {
-    shown <- seq_len(min(length(sets), 3))
-    cli::cli_inform(c(
-      i = "Identical columns are fitted as one term ({length(sets)} set{?s}; {.fn odds_ratios} lists them all):",
-      rlang::set_names(sprintf("{list_terms(model, sets[[%d]])}", shown), "*")
-    ))
+    count <- count_of(length(sets), "set")
+    inform_plainly(
+      sprintf("Identical columns are fitted as one term (%s; `odds_ratios()` lists them all):", count),
+      vapply(utils::head(sets, 3), list_terms, "", model = model)
+    )
   }
   if (!all(fitted)) {
-    cli::cli_inform(c(i = "Left out as constant or a combination of other terms: {labels(selected$term[!fitted])}."))
+    inform_plainly(sprintf("Left out as constant or a combination of other terms: %s.", labels(selected$term[!fitted])))
   }
   if (model$firth) {
-    cli::cli_inform(c(
-      i = "The training rows are separated (some are predicted perfectly), so the fit uses Firth's penalty.",
-      "*" = if (length(model$separating$alone) > 0) "Separating alone: {labels(model$separating$alone)}.",
-      "*" = if (length(model$separating$together) > 0) "Separating together: {labels(model$separating$together)}."
-    ))
+    separating <- Filter(length, model$separating)
+    inform_plainly(
+      "The training rows are separated (some are predicted perfectly), so the fit uses Firth's penalty.",
+      sprintf("Separating %s: %s.", names(separating), vapply(separating, labels, ""))
+    )
   }
+}
+
+# For text with no markup. cli's formatting would cost several times as much as the fit.
+inform_plainly <- function(heading, items = character()) {
+  lines <- lapply(strwrap(c(heading, items), getOption("width") - 2, simplify = FALSE), paste, collapse = "\n  ")
+  rlang::inform(rlang::set_names(unlist(lines), c("i", rep("*", length(items)))))
 }
