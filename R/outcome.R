@@ -14,7 +14,7 @@ as_outcome <- function(y, event = NULL, both = TRUE, arg = caller_arg(y), call =
   }
   distinct <- unique(as.vector(y))
   labels <- trimws(as.character(distinct))
-  folded <- tolower(labels)
+  folded <- fold_label(labels)
   row_class <- match(as.vector(y), distinct)
   check_finite(ifelse(is.na(distinct) | !nzchar(labels), NA, 0)[row_class], arg = arg, call = call)
 
@@ -29,7 +29,7 @@ as_outcome <- function(y, event = NULL, both = TRUE, arg = caller_arg(y), call =
 
 event_label <- function(classes, event, arg, call) {
   if (!is.null(event)) {
-    folded <- tolower(trimws(as.character(event)))
+    folded <- fold_label(event)
     if (length(event) != 1 || length(classes) == 2 && !folded %in% classes) {
       cli::cli_abort("{.arg event} must be {.or {.val {classes}}}; it is {describe_value(event)}.", call = call)
     }
@@ -43,4 +43,8 @@ event_label <- function(classes, event, arg, call) {
     ), call = call)
   }
   known[2]
+}
+
+fold_label <- function(label) {
+  tolower(trimws(as.character(label)))
 }

@@ -78,12 +78,11 @@ model_sample <- function(selection, rows, call = caller_env()) {
 #' @param event String: the label of the event in training.
 #' @noRd
 rows_with_event <- function(x, y, event, part, outcome, call = caller_env()) {
-  fold <- function(label) tolower(trimws(as.character(label)))
   plain_events <- vapply(known_outcomes, `[`, "", 2)
   # Training on 0/1 and testing on yes/no is unambiguous.
-  restated <- fold(event) %in% plain_events && !fold(event) %in% fold(unique(y))
+  restated <- fold_label(event) %in% plain_events && !fold_label(event) %in% fold_label(unique(y))
   rows <- as_rows(x, y, part, event = if (!restated) event, outcome = outcome, call = call)
-  events <- unique(fold(c(event, rows$event)))
+  events <- unique(fold_label(c(event, rows$event)))
   if (length(events) > 1 && !all(events %in% plain_events)) {
     cli::cli_abort(c(
       "The event is {.val {rows$event}} in {.arg x}, but was {.val {event}} in training.",
@@ -182,6 +181,7 @@ explain_refit <- function(model) {
 
 # For text with no markup. cli's formatting would cost several times as much as the fit.
 inform_plainly <- function(heading, items = character()) {
-  lines <- lapply(strwrap(c(heading, items), getOption("width") - 2, simplify = FALSE), paste, collapse = "\n  ")
+  width <- getOption("cli.condition_width", getOption("width")) - 2
+  lines <- lapply(strwrap(c(heading, items), width, simplify = FALSE), paste, collapse = "\n  ")
   rlang::inform(rlang::set_names(unlist(lines), c("i", rep("*", length(items)))))
 }
