@@ -19,6 +19,14 @@ check_number <- function(x, min = -Inf, max = Inf, whole = FALSE, open = FALSE,
   cli::cli_abort("{.arg {arg}} must be {wanted}; it is {describe_value(x)}.", call = call)
 }
 
+check_seed <- function(seed, call = caller_env()) {
+  check_number(seed, -.Machine$integer.max, .Machine$integer.max, whole = TRUE, call = call)
+}
+
+check_threads <- function(threads, call = caller_env()) {
+  check_number(threads, min = 1, max = 1024, whole = TRUE, call = call)
+}
+
 check_flag <- function(x, arg = caller_arg(x), call = caller_env()) {
   if (!rlang::is_bool(x)) {
     cli::cli_abort("{.arg {arg}} must be TRUE or FALSE; it is {describe_value(x)}.", call = call)
@@ -68,7 +76,7 @@ with_optional_seed <- function(seed, code, call = caller_env()) {
   if (is.null(seed)) {
     return(code)
   }
-  check_number(seed, -.Machine$integer.max, .Machine$integer.max, whole = TRUE, call = call)
+  check_seed(seed, call)
   withr::with_seed(seed, code)
 }
 

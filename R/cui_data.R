@@ -68,7 +68,7 @@ cui_data <- function(mentions, labels = NULL, id = "doc_id", outcome = NULL, uni
   columns <- list(id = id, outcome = outcome, unit = unit, group = group, covariates = covariates)
   check_label_columns(columns, has_labels = !is.null(labels))
   batches <- code_batches(mentions)
-  documents <- unlist(lapply(batches, `[[`, "documents"))
+  documents <- gather_batches(batches, "documents")
   if (length(documents) == 0) {
     cli::cli_abort("{.arg mentions} has no rows.")
   }

@@ -128,8 +128,7 @@ tidy.cui_data <- function(x, ...) {
   table$mentions <- unname(Matrix::colSums(x$counts))
   table$documents <- document_counts(x$counts)
   if (!is.null(x$y)) {
-    table$cases <- diff(c(0L, cumsum(x$y[x$counts@i + 1L]))[x$counts@p + 1L])
-    table$controls <- table$documents - table$cases
+    table[c("cases", "controls")] <- class_counts(x$counts, x$y)
   }
   table
 }
@@ -153,10 +152,6 @@ describe_data <- function(data) {
       drop = "dropped", separate = "in their own columns", ignore = "counted as affirmed"
     ))
   )
-}
-
-count_of <- function(count, noun) {
-  paste0(format_count(count), " ", noun, if (count != 1) "s")
 }
 
 share_of <- function(y) {

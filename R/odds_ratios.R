@@ -91,9 +91,8 @@ choose_rows <- function(model, rows, call = caller_env()) {
 }
 
 count_by_outcome <- function(sample, covariate) {
-  present <- sample$x != 0
-  measured <- covariate & Matrix::colSums(sample$x != present) > 0
-  lapply(1:0, function(class) replace(as.integer(as.vector((sample$y == class) %*% present)), measured, NA))
+  measured <- covariate & column_totals(sample$x, sample$x@x != 1) > 0
+  lapply(class_counts(sample$x, sample$y), replace, measured, NA)
 }
 
 #' @param sample A list with `x` and `y`.
@@ -102,10 +101,10 @@ count_by_outcome <- function(sample, covariate) {
 #' @noRd
 estimate_terms <- function(model, sample, terms, rows, level, firth, job, call = caller_env()) {
   blank <- function(value) rep(value, length(terms))
-  table <- data.frame(
+  table <- list2DF(list(
     term = terms, odds_ratio = blank(NA_real_), conf.low = blank(NA_real_), conf.high = blank(NA_real_),
     p.value = blank(NA_real_), method = blank(NA_character_), note = blank(NA_character_)
-  )
+  ))
   if (length(unique(sample$y)) < 2) {
     table$note <- blank(sprintf("All the %s rows have the same outcome.", rows))
     return(table)

@@ -24,3 +24,7 @@ print_text <- function(...) {
 format_count <- function(x) {
   formatC(x, format = "d", big.mark = ",")
 }
+
+count_of <- function(count, noun) {
+  paste0(format_count(count), " ", noun, if (count != 1) "s")
+}

@@ -57,7 +57,7 @@ run_metamap <- function(notes, out_dir, command, args = character(), program = N
   notes <- as_named_notes(notes, id, text)
   check_string(out_dir)
   check_flag(ascii)
-  check_number(threads, min = 1, max = 1024, whole = TRUE)
+  check_threads(threads)
   if (!identical(timeout, Inf)) {
     check_number(timeout, min = 0, open = TRUE)
   }

@@ -118,7 +118,7 @@ new_performance <- function(rows, probability, threshold, level, resamples, seed
 bootstrap_metrics <- function(performances, resamples, seed, threads, call = caller_env()) {
   check_number(resamples, 0, 1e6, whole = TRUE, call = call)
   seed <- seed %||% sample.int(.Machine$integer.max, 1)
-  check_number(seed, -.Machine$integer.max, .Machine$integer.max, whole = TRUE, call = call)
+  check_seed(seed, call)
   job <- new_job(threads, "Resampling", call = call)
   # Groups are numbered by their contents, so that shuffling the rows draws the same resamples.
   rows <- performances[[1]]

@@ -72,7 +72,7 @@ audited_concepts <- function(selection, call = caller_env()) {
   } else {
     check_class(selection, "cui_selection", "select_cuis", call = call)
     terms <- selection$features$terms
-    term <- intersect(selection$selected, terms$term[!terms$covariate])
+    term <- selected_concepts(selection)
     name <- terms$name[match(term, terms$term)]
   }
   data.frame(term = term, cui = sub("_negated$", "", term), name = replace(name, name == term, NA))

@@ -9,7 +9,7 @@ default_threads <- function() {
 #' @param label String for the progress bar, which lasts as long as the calling function; `NULL` for no bar.
 #' @noRd
 new_job <- function(threads, label = NULL, call = caller_env()) {
-  check_number(threads, min = 1, max = 1024, whole = TRUE, call = call)
+  check_threads(threads, call)
   progress <- function(fraction) NULL
   if (!is.null(label)) {
     bar <- cli::cli_progress_bar(label, total = 1000, auto_terminate = FALSE, .envir = caller_env())
