@@ -66,6 +66,9 @@ describe_value <- function(x) {
   if (is.null(x) || is.atomic(x) && length(x) == 1 && !is.object(x)) {
     return(deparse1(unname(x), control = NULL))
   }
+  if (is.list(x) && is.object(x)) {
+    return(paste("a", class(x)[1]))
+  }
   sprintf("a %s of length %d", class(x)[1], length(x))
 }
 

@@ -143,7 +143,7 @@ summary.cui_model <- function(object, ...) {
       ),
       aliased = is.na(object$coefficients), dispersion = 1, df = c(object$rank, object$df.residual, object$rank),
       cov.unscaled = object$covariance, cov.scaled = object$covariance,
-      labels = model_labels(object, names(z), width = 25), firth = object$firth
+      names = term_names(object, names(z)), firth = object$firth
     )),
     class = c("summary.cui_model", "summary.glm")
   )
@@ -152,9 +152,15 @@ summary.cui_model <- function(object, ...) {
 #' @method print summary.cui_model
 #' @export
 print.summary.cui_model <- function(x, ...) {
-  labelled <- structure(x, class = "summary.glm")
-  rownames(labelled$coefficients) <- x$labels
-  print(labelled, ...)
+  wald <- x$coefficients
+  print_terms(rownames(wald), x$names, list(
+    estimate = format_decimals(wald[, 1]), std.error = format_decimals(wald[, 2]), z = format_decimals(wald[, 3], 2),
+    p = format_p_value(wald[, 4])
+  ), rows = 20)
+  print_text(sprintf(
+    "Deviance %.1f on %d degrees of freedom (null: %.1f on %d); AIC %.1f.",
+    x$deviance, x$df.residual, x$null.deviance, x$df.null, x$aic
+  ))
   print_text(
     if (x$firth) "Fitted with Firth's penalty. ",
     "These Wald tests are not adjusted for selection; see odds_ratios()."
@@ -197,7 +203,7 @@ print.cui_model <- function(x, ...) {
     describe_rows(x$y, x$event), "."
   )
   terms <- names(x$coefficients)
-  print_top(data.frame(term = model_labels(x, terms), coefficient = format(round(x$coefficients, 3), nsmall = 3)))
+  print_terms(terms, term_names(x, terms), list(coefficient = format_decimals(x$coefficients)))
   left_out <- nrow(x$selected) - x$rank + 1
   print_text(
     if (left_out > 0) cli::pluralize("{left_out} more selected term{?s} add{?s/} nothing to these. "),

@@ -33,6 +33,12 @@ cui_study <- function(data, sets = list(Full = paper_semtypes(), Reduced = paper
   check_class(data, c("cui_data", "cui_split"), "cui_data")
   check_sets(sets)
   check_named_options(...)
+  if ("offset" %in% ...names()) {
+    cli::cli_abort(c(
+      "A study cannot use an {.arg offset}: its refitted models and test rows have none.",
+      i = "Give the variable to {.fn cui_data} as one of {.arg covariates}."
+    ))
+  }
   check_number(decision_threshold, 0, 1)
   seed <- seed %||% sample.int(1e6, 1)
   split <- if (inherits(data, "cui_split")) data else split_data(data, prop, seed = seed)

@@ -90,12 +90,13 @@ near_miss <- function(labelled, documents) {
 #' @noRd
 some_of <- function(x, shown = 5) {
   quoted <- encodeString(as.character(utils::head(x, shown)), quote = "\"")
-  paste(c(cut_text(quoted, 60), if (length(x) > shown) "..."), collapse = ", ")
+  more <- if (length(x) > shown) sprintf(" and %s more", format_count(length(x) - shown))
+  paste0(toString(cut_text(quoted, 60)), more)
 }
 
 cut_text <- function(text, width) {
   long <- which(nchar(text, "width") > width)
-  replace(text, long, paste0(strtrim(text[long], width - 3), "..."))
+  replace(text, long, paste0(strtrim(text[long], rep_len(width, length(text))[long] - 3), "..."))
 }
 
 #' Apply a slow function of text once to each distinct value

@@ -102,6 +102,7 @@ describe_refitting <- function(study) {
   }
   firth <- c(penalised(study$training_odds_ratios, "training"), penalised(study$odds_ratios, "test"))
   c(
+    if ("weights" %in% names(study$settings$further)) "The weights were used for the selection only.",
     "A logistic regression on the selected terms was fitted to the training rows for prediction, and again to the test",
     "rows for odds ratios that the selection does not bias. Intervals are 95% profile-likelihood intervals, and",
     "p-values are from likelihood-ratio tests, with no adjustment for multiple testing. Fits were by maximum",

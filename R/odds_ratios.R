@@ -72,7 +72,7 @@ odds_ratios <- function(model, rows = NULL, level = 0.95, intercept = FALSE, fir
   structure(
     data.frame(table, estimates[-1], rows = rep(rows, nrow(table)), row.names = NULL)[odds_ratio_columns],
     level = level, sample = describe_rows(sample$y, model$event, rows), format_version = format_version,
-    class = c("cui_odds_ratios", "data.frame")
+    per_unit = any(sample$x@x != 1), class = c("cui_odds_ratios", "data.frame")
   )
 }
 
@@ -174,7 +174,7 @@ tidy.cui_odds_ratios <- function(x, ...) {
   if (!identical(names(part), names(x))) {
     return(structure(part, class = "data.frame"))
   }
-  structure(part, level = attr(x, "level"), sample = attr(x, "sample"))
+  structure(part, level = attr(x, "level"), sample = attr(x, "sample"), per_unit = attr(x, "per_unit"))
 }
 
 #' @method print cui_odds_ratios
@@ -189,14 +189,10 @@ print.cui_odds_ratios <- function(x, ...) {
     return(invisible(x))
   }
   print_text(describe_odds_ratios(x))
-  flag <- ifelse(is.na(x$note), "", "*")
-  shown <- data.frame(
-    term = paste0(concept_label(x$term, x$name, width = 22), flag),
-    "odds ratio" = format_interval(x$odds_ratio, x$conf.low, x$conf.high, format_ratio),
-    p = format_p_value(x$p.value), "cases/controls" = ifelse(is.na(x$cases), "", paste0(x$cases, "/", x$controls)),
-    check.names = FALSE
-  )
-  print_top(shown, rows = 15)
+  print_terms(x$term, x$name, mark = ifelse(is.na(x$note), "", "*"), list(
+    "odds ratio" = format_odds_ratios(x), p = format_p_value(x$p.value),
+    "cases/controls" = ifelse(is.na(x$cases), "", paste0(x$cases, "/", x$controls))
+  ))
   noted <- which(!is.na(x$note))
   for (i in utils::head(noted, 2)) {
     print_text("* ", x$name[i], ": ", x$note[i])
@@ -211,6 +207,7 @@ describe_odds_ratios <- function(x) {
   paste0(
     "Odds ratios with ", 100 * attr(x, "level"), "% profile-likelihood intervals, estimated ",
     estimator_phrase("Firth" %in% x$method), " on ", attr(x, "sample"), ".",
+    if (isTRUE(attr(x, "per_unit"))) " Those of counts, TF-IDF and numeric covariates are per unit.",
     if ("training" %in% x$rows) " Not adjusted for selection: effects and significance are overstated."
   )
 }

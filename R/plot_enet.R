@@ -25,13 +25,13 @@ autoplot.enet <- function(object, ...) {
 #' @export
 autoplot.cv_enet <- function(object, ...) {
   plot_cv_curve(tidy(object), object$name, c(object$lambda.1se, object$lambda.min)) +
-    ggplot2::labs(caption = "Band: one standard error. Lines: lambda.1se and lambda.min.")
+    ggplot2::labs(caption = "Band: one standard error. Lines: lambda.1se (left) and lambda.min (right).")
 }
 
 # Lambda falls from left to right, the way that the path is followed.
 lambda_axis <- function() {
   ggplot2::scale_x_continuous(
-    "Lambda",
+    "Lambda (log scale)",
     breaks = function(limits) -log10(grDevices::axisTicks(sort(-limits), log = TRUE)),
     labels = function(x) format(signif(10^-x, 2), drop0trailing = TRUE, scientific = FALSE, trim = TRUE)
   )
@@ -67,18 +67,21 @@ plot_path <- function(lambda, beta, terms, mark = NULL) {
     return(empty_plot("No coefficient leaves zero along a path."))
   }
   # Colours run out long before concepts do, so only the first to enter are named.
-  first <- rownames(beta)[utils::head(order(max.col(beta != 0, "first")), 6)]
-  labels <- concept_label(first, terms$name[match(first, terms$term)], width = 30)
+  # Unpenalised terms are there from the start, and would take those places.
+  first <- rownames(beta)[utils::head(order(beta[, 1] != 0, max.col(beta != 0, "first")), 6)]
+  labels <- concept_label(first, terms$name[match(first, terms$term)], width = 24)
   lines <- data.frame(term = rownames(beta), x = rep(-log10(lambda[lambda > 0]), each = nrow(beta)), estimate = c(beta))
   lines$label <- factor(lines$term, first, labels)
+  caption <- c(
+    if (nrow(beta) > 6) "Named: the first six to enter.", if (!is.null(mark)) "Dashed line: the penalised model."
+  )
   ggplot2::ggplot(lines[!is.na(lines$label), ], ggplot2::aes(.data$x, .data$estimate, group = .data$term)) +
     ggplot2::geom_line(data = lines[is.na(lines$label), ], colour = "grey80", linewidth = 0.3) +
     ggplot2::geom_line(ggplot2::aes(colour = .data$label), linewidth = 0.8) +
     list(if (!is.null(mark)) ggplot2::geom_vline(xintercept = -log10(mark), linetype = "dashed")) +
     ggplot2::scale_colour_manual(values = plot_colours, guide = ggplot2::guide_legend(ncol = 2)) +
     lambda_axis() +
-    ggplot2::labs(y = "Coefficient (log odds)", colour = NULL) +
-    ggplot2::labs(caption = if (nrow(beta) > 6) "Named: the first six to enter.") +
+    ggplot2::labs(y = "Coefficient (log odds)", colour = NULL, caption = paste(caption, collapse = " ")) +
     plot_theme()
 }
 

@@ -25,7 +25,6 @@ autoplot.cui_odds_ratios <- function(object, max_terms = 30, ...) {
   table <- table[order(table$odds_ratio, na.last = FALSE), ]
   table$position <- seq_len(nrow(table))
   known <- !is.na(table$odds_ratio)
-  figures <- format_interval(table$odds_ratio, table$conf.low, table$conf.high, format_ratio)
   shared <- known & !is.na(table$note)
   caption <- paste0(
     describe_odds_ratios(object),
@@ -40,11 +39,11 @@ autoplot.cui_odds_ratios <- function(object, max_terms = 30, ...) {
       colour = plot_colours[1], na.rm = TRUE
     ) +
     ggplot2::geom_point(colour = plot_colours[1], shape = 15, size = 2) +
-    ggplot2::scale_x_log10(breaks = ratio_breaks, labels = function(x) sprintf("%g", x)) +
+    ggplot2::scale_x_log10(breaks = ratio_breaks, labels = function(x) formatC(x, format = "fg", width = 1)) +
     ggplot2::scale_y_continuous(
       breaks = table$position, labels = paste0(concept_label(table$term, table$name, 32), ifelse(shared, "*", "")),
       limits = c(0.4, nrow(table) + 0.6), expand = c(0, 0),
-      sec.axis = ggplot2::dup_axis(labels = ifelse(known, figures, "not estimable"))
+      sec.axis = ggplot2::dup_axis(labels = format_odds_ratios(table))
     ) +
     ggplot2::labs(x = "Odds ratio (log scale)", y = NULL, caption = wrap_caption(caption)) +
     plot_theme() +
@@ -60,6 +59,9 @@ autoplot.cui_model <- function(object, max_terms = 30, ...) {
 # A few round ratios, with 1 among them.
 ratio_breaks <- function(limits) {
   powers <- log10(range(limits, 1))
+  if (diff(powers) < 0.7) {
+    return(Filter(function(ratio) ratio > 0, 1 + pretty(10^powers - 1, 3)))
+  }
   if (diff(powers) < 1.8) {
     return(c(0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50))
   }

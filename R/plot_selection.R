@@ -7,8 +7,9 @@
 #'     `lambda.1se` it is interpolated; [cv_enet()] computes every point.
 #'   * `"path"`: the coefficients of the concepts that any repeat or half kept.
 #'   * `"alpha"`: the cross-validated loss of each `alpha` tried.
-#' @param top Whole number: the most concepts to show in the frequency plot.
-#' @param ... Unused.
+#' @param max_terms Whole number: the most concepts to name in the frequency plot. If more than that were selected, it
+#'   shows every concept by rank, with no names.
+#' @param ... Must be empty.
 #' @return A ggplot.
 #' @examples
 #' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")
@@ -16,15 +17,16 @@
 #' autoplot(selection)
 #' @method autoplot cui_selection
 #' @export
-autoplot.cui_selection <- function(object, type = c("frequency", "cv", "path", "alpha"), top = 30, ...) {
+autoplot.cui_selection <- function(object, type = c("frequency", "cv", "path", "alpha"), max_terms = 30, ...) {
+  rlang::check_dots_empty()
   type <- rlang::arg_match(type)
-  check_number(top, min = 1, whole = TRUE)
+  check_number(max_terms, min = 1, whole = TRUE)
   if (type %in% c("cv", "alpha") && object$method != "paper") {
     cli::cli_abort('Stability selection has no cross-validation; use {.code type = "frequency"} or {.code "path"}.')
   }
   measure <- measure_names[object$settings$type.measure]
   switch(type,
-    frequency = plot_frequencies(object, top),
+    frequency = plot_frequencies(object, max_terms),
     cv = plot_cv_curve(object$curve, measure, unique(object$lambda)) +
       ggplot2::labs(caption = sprintf(
         "Mean of %d repeats, with one standard error. Lines: the repeats' %s.",
@@ -35,43 +37,50 @@ autoplot.cui_selection <- function(object, type = c("frequency", "cv", "path", "
   )
 }
 
-plot_frequencies <- function(selection, top) {
+plot_frequencies <- function(selection, max_terms) {
   table <- tidy(selection)
   if (nrow(table) == 0) {
     return(empty_plot("No concept was ever selected."))
   }
-  shown <- utils::head(table, top)
-  labels <- concept_label(shown$term, shown$name)
-  shown$label <- factor(labels, rev(labels))
-  shown$status <- factor(ifelse(shown$selected, "Selected", "Not selected"), c("Selected", "Not selected"))
+  table$rank <- seq_len(nrow(table))
+  table$status <- factor(ifelse(table$selected, "Selected", "Not selected"), c("Selected", "Not selected"))
   is_paper <- selection$method == "paper"
   needed <- selection$settings[[if (is_paper) "threshold" else "cutoff"]]
-  ggplot2::ggplot(shown, ggplot2::aes(.data$frequency, .data$label, fill = .data$status)) +
-    ggplot2::geom_col(width = 0.7) +
+  # The top of a long selection is a block of full bars, which says nothing.
+  named <- sum(table$selected) <= max_terms
+  shown <- if (named) utils::head(table, max_terms) else table
+  caption <- paste0(
+    format_count(sum(table$selected)), " selected of ", format_count(nrow(table)), " ever kept",
+    if (nrow(shown) < nrow(table)) sprintf("; the top %d are shown", nrow(shown)), ". Dashed line: the share needed."
+  )
+  ggplot2::ggplot(shown, ggplot2::aes(.data$frequency, .data$rank, fill = .data$status)) +
+    ggplot2::geom_col(width = if (named) 0.7 else 1, orientation = "y", position = "identity") +
     ggplot2::geom_vline(xintercept = needed, linetype = "dashed") +
     ggplot2::scale_fill_manual(values = c(Selected = plot_colours[1], `Not selected` = plot_colours[8])) +
     ggplot2::scale_x_continuous(limits = c(0, 1), expand = ggplot2::expansion(c(0, 0.02))) +
-    ggplot2::labs(
-      x = if (is_paper) "Share of repeats" else "Share of half-samples", y = NULL, fill = NULL,
-      caption = if (nrow(table) > top) {
-        sprintf("The %d most frequent of %d ever kept; %d selected.", top, nrow(table), length(selection$selected))
-      }
-    ) +
-    plot_theme()
+    (if (named) name_axis(shown) else ggplot2::scale_y_reverse("Concepts, by rank", expand = c(0.01, 0))) +
+    ggplot2::labs(x = if (is_paper) "Share of repeats" else "Share of half-samples", fill = NULL, caption = caption) +
+    plot_theme() +
+    ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
+}
+
+name_axis <- function(table) {
+  labels <- concept_label(table$term, table$name, 36)
+  ggplot2::scale_y_reverse(NULL, breaks = table$rank, labels = labels, expand = c(0, 0.3))
 }
 
 plot_tuning <- function(tuning, best, measure) {
   ggplot2::ggplot(tuning, ggplot2::aes(.data$alpha, .data$loss)) +
-    ggplot2::geom_vline(xintercept = best, linetype = "dashed", colour = plot_colours[8]) +
     ggplot2::geom_pointrange(
       ggplot2::aes(ymin = .data$loss - .data$std.error, ymax = .data$loss + .data$std.error),
-      colour = plot_colours[1]
+      colour = plot_colours[1], fill = ifelse(tuning$alpha == best, plot_colours[1], "white"), shape = 21
     ) +
+    ggplot2::expand_limits(x = 0:1) +
     ggplot2::geom_text(ggplot2::aes(y = .data$loss + .data$std.error, label = .data$selected), vjust = -0.6) +
     ggplot2::scale_y_continuous(expand = ggplot2::expansion(c(0.05, 0.1))) +
     ggplot2::labs(
       x = "Alpha", y = paste(measure, "at lambda.min"),
-      caption = "Bars: one standard error. Numbers: concepts selected. Line: the alpha used."
+      caption = "Bars: one standard error. Numbers: concepts selected. Filled: the alpha used."
     ) +
     plot_theme()
 }

@@ -8,6 +8,8 @@ plot_theme <- function() {
     ggplot2::theme(
       panel.grid.minor = ggplot2::element_blank(),
       legend.position = "bottom",
+      # The last tick's label may overhang the panel.
+      plot.margin = ggplot2::margin(6, 14, 6, 6),
       plot.title.position = "plot",
       plot.caption.position = "plot"
     )
@@ -22,11 +24,33 @@ empty_plot <- function(text) {
     ggplot2::theme_void()
 }
 
-#' "Name (CUI)", with long names cut short
+#' "Name (CUI)" on one line, with long names cut short
 #' @param term,name Character vectors.
-#' @param width Whole number: the most characters of a name.
+#' @param width Whole number: the most columns of a name beside a plain CUI. A longer term leaves it fewer.
 #' @noRd
 concept_label <- function(term, name, width = 45) {
-  short <- ifelse(nchar(name) > width, paste0(substr(name, 1, width - 3), "..."), name)
+  plain <- ifelse(grepl("_negated$", term), sub(" \\(negated\\)$", "", name), name)
+  short <- cut_text(gsub("[[:space:]]+", " ", plain), pmax(width - pmax(nchar(term) - 8, 0), 8))
   as.character(ifelse(is.na(name) | name == term, term, sprintf("%s (%s)", short, term)))
 }
+
+# plot() is what many try first.
+#' @export
+plot.cui_selection <- function(x, ...) {
+  print(autoplot(x, ...))
+}
+
+#' @export
+plot.cui_odds_ratios <- plot.cui_selection
+
+#' @export
+plot.cui_performance <- plot.cui_selection
+
+#' @export
+plot.cui_comparison <- plot.cui_selection
+
+#' @export
+plot.cui_resamples <- plot.cui_selection
+
+#' @export
+plot.cui_study <- plot.cui_selection

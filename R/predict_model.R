@@ -27,8 +27,10 @@ predict.cui_model <- function(object, newdata = NULL, type = c("link", "response
                               terms = NULL, ...) {
   type <- match.arg(type)
   check_flag(se.fit)
-  if (is.null(newdata) && "x" %in% ...names()) {
-    cli::cli_abort("Give the rows to predict as {.arg newdata}, not {.arg x}.")
+  # Other packages' names for it would be ignored, and the training rows predicted in their place.
+  misnamed <- intersect(...names(), c("x", "newx", "data", "new_data", "newData", "new.data"))
+  if (is.null(newdata) && length(misnamed) > 0) {
+    cli::cli_abort("Give the rows to predict as {.arg newdata}, not {.arg {misnamed}}.")
   }
   columns <- if (is.null(newdata)) fitted_columns(object) else new_columns(object, newdata)
   result <- if (type == "terms") predict_terms(object, columns, terms) else predict_rows(object, columns, type, se.fit)
@@ -75,6 +77,7 @@ new_columns <- function(model, data, terms = names(model$coefficients)[-1], call
 
 # In a matrix or data frame the covariates stand among the concepts, and other columns may hold anything.
 table_columns <- function(features, table, terms, call) {
+  check_not_mentions(table, "newdata", call)
   take <- function(wanted) {
     if (is.data.frame(table)) {
       table <- data.matrix(Filter(function(column) is.numeric(column) || is.logical(column), as.data.frame(table)))

@@ -13,6 +13,7 @@ max_refit_terms <- 2000
 #' * **Other linear dependence.** A column that is constant, or a combination of earlier ones, is left out with a
 #'   message. The fitted values are the same as with it.
 #' * **An empty selection** gives a model with only an intercept.
+#' * **Weights and offsets** given to [select_cuis()] are not used here, and a warning says so.
 #'
 #' The model keeps the selected columns and the outcome of each row, as a [stats::glm()] does, but no ids. Given a
 #' split it keeps the held-out rows too, for [odds_ratios()]; they play no part in the fit. At most 2,000 terms can be
@@ -44,6 +45,7 @@ refit.cui_selection <- function(object, x, y = NULL, ..., selection = object) {
       i = "Select fewer with a larger {.arg alpha}, or predict from the selection itself."
     ))
   }
+  warn_unused_settings(selection$settings)
   training <- model_sample(selection, rows_with_event(x, y, selection$event, "train", "both"))
   held_out <- NULL
   if (inherits(x, "cui_split")) {
@@ -90,6 +92,16 @@ rows_with_event <- function(x, y, event, part, outcome, call = caller_env()) {
     ), call = call)
   }
   rows
+}
+
+warn_unused_settings <- function(settings) {
+  unused <- c(if (isTRUE(settings$weighted)) "weights", if (isTRUE(settings$offset)) "offset")
+  if (length(unused) > 0) {
+    cli::cli_warn(c(
+      "The selection was made with {.arg {unused}}, which the refit, its odds ratios and its performance do not use.",
+      i = "To keep {cli::qty(unused)}{?it/them}, call {.fn glm} on {.code model.frame(model)}."
+    ))
+  }
 }
 
 check_selected_on <- function(selection, y) {
@@ -143,15 +155,14 @@ model_formula <- function(terms) {
   stats::as.formula(call("~", as.name(response), right), env = baseenv())
 }
 
-#' "Name (CUI)" for some of a model's terms
-#' @noRd
-model_labels <- function(model, terms, width = 45) {
-  concept_label(terms, model$selected$name[match(terms, model$selected$term)], width)
+term_names <- function(model, terms) {
+  model$selected$name[match(terms, model$selected$term)]
 }
 
 list_terms <- function(model, terms, most = 4) {
   more <- if (length(terms) > most) sprintf(" and %d more", length(terms) - most)
-  paste0(paste(model_labels(model, utils::head(terms, most)), collapse = ", "), more)
+  shown <- utils::head(terms, most)
+  paste0(toString(concept_label(shown, term_names(model, shown))), more)
 }
 
 explain_refit <- function(model) {

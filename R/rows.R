@@ -61,7 +61,17 @@ as_predictors <- function(x, arg = caller_arg(x), call = caller_env()) {
   x
 }
 
+check_not_mentions <- function(x, arg, call) {
+  if (is.data.frame(x) && all(c("doc_id", "cui") %in% names(x))) {
+    cli::cli_abort(c(
+      "{.arg {arg}} is a table of mentions, not of documents.",
+      i = "Pass it through {.fn cui_data} first. New notes need no labels."
+    ), call = call)
+  }
+}
+
 as_dense <- function(x, arg, call) {
+  check_not_mentions(x, arg, call)
   dense <- if (is.data.frame(x) || methods::is(x, "Matrix") || is.atomic(x) && !is.null(x)) as.matrix(x)
   if (!is.numeric(dense) && !is.logical(dense)) {
     cli::cli_abort("{.arg {arg}} must be a numeric matrix, dense or sparse; it is {describe_value(x)}.", call = call)

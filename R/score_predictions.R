@@ -198,6 +198,9 @@ print.cui_performance <- function(x, ...) {
   cat("\n")
   estimates <- format_interval(x$metrics$estimate, x$metrics$conf.low, x$metrics$conf.high)
   print_top(data.frame(metric = metric_labels, estimate = estimates))
+  if (sum(x$confusion[, "1"]) == 0) {
+    print_text("No row reaches the threshold, so there is no precision.")
+  }
   if (x$resamples > 0) {
     print_text(describe_resamples(x$level, x$resamples, x$group), ".")
   }

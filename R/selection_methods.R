@@ -1,10 +1,11 @@
 #' Look at a selection
 #'
-#' @param x A `cui_selection`, from [select_cuis()].
+#' @param x,object A `cui_selection`, from [select_cuis()].
 #' @param all Flag: also list the columns that no repeat or half kept?
 #' @param ... Unused.
 #' @return `tidy()`: a data frame with `term`, `name`, `semtypes`, `frequency` and `selected`, most frequent first.
-#'   `glance()`: one row with the counts and the main settings.
+#'   `glance()`: one row with the counts and the main settings. `coef()`: the non-zero coefficients of the
+#'   [penalised model][predict.cui_selection()], which may use concepts that were not selected.
 #' @examples
 #' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")
 #' selection <- select_cuis(data, repeats = 10, seed = 1, threads = 2)
@@ -33,6 +34,12 @@ glance.cui_selection <- function(x, ...) {
 }
 
 #' @rdname tidy.cui_selection
+#' @export
+coef.cui_selection <- function(object, ...) {
+  object$penalised$coefficients
+}
+
+#' @rdname tidy.cui_selection
 #' @method print cui_selection
 #' @export
 print.cui_selection <- function(x, ...) {
@@ -47,7 +54,7 @@ print.cui_selection <- function(x, ...) {
   if (nrow(table) > 0) {
     cat("\n")
   }
-  print_top(data.frame(concept = concept_label(table$term, table$name), frequency = sprintf("%.2f", table$frequency)))
+  print_terms(table$term, table$name, list(frequency = sprintf("%.2f", table$frequency)), "concept")
   invisible(x)
 }
 

@@ -84,18 +84,17 @@ print_held_out <- function(odds_ratios, rows) {
   if (nrow(terms) == 0) {
     return(print_text("No concepts were selected."))
   }
-  print_text("Odds ratios with 95% intervals, from the held-out rows:")
+  per_unit <- any(unlist(lapply(odds_ratios, attr, "per_unit")))
+  print_text("Odds ratios", if (per_unit) " (per unit)", " with 95% intervals, from the held-out rows:")
   columns <- lapply(odds_ratios, function(table) {
     shown <- format_odds_ratios(table)[match(terms$term, table$term)]
     replace(shown, is.na(shown), "")
   })
-  room <- min(getOption("width"), 100) - sum(vapply(columns, function(column) max(nchar(column)) + 1, 0))
-  labels <- concept_label(terms$term, terms$name, max(room - max(nchar(terms$term)) - 6, 12))
   strongest <- order(do.call(pmin, c(
     unname(lapply(odds_ratios, function(table) table$p.value[match(terms$term, table$term)])),
     na.rm = TRUE
   )))
-  print_top(list2DF(c(list(Concept = labels), columns))[strongest, ], rows)
+  print_terms(terms$term[strongest], terms$name[strongest], lapply(columns, `[`, strongest), "Concept", rows = rows)
 }
 
 format_odds_ratios <- function(table) {

@@ -4,7 +4,12 @@
 \alias{autoplot.cui_selection}
 \title{Plot a selection}
 \usage{
-\method{autoplot}{cui_selection}(object, type = c("frequency", "cv", "path", "alpha"), top = 30, ...)
+\method{autoplot}{cui_selection}(
+  object,
+  type = c("frequency", "cv", "path", "alpha"),
+  max_terms = 30,
+  ...
+)
 }
 \arguments{
 \item{object}{A \code{cui_selection}, from \code{\link[=select_cuis]{select_cuis()}}.}
@@ -18,9 +23,10 @@
 \item \code{"alpha"}: the cross-validated loss of each \code{alpha} tried.
 }}
 
-\item{top}{Whole number: the most concepts to show in the frequency plot.}
+\item{max_terms}{Whole number: the most concepts to name in the frequency plot. If more than that were selected, it
+shows every concept by rank, with no names.}
 
-\item{...}{Unused.}
+\item{...}{Must be empty.}
 }
 \value{
 A ggplot.

@@ -33,6 +33,7 @@ maximum-likelihood estimate. \code{refit()} tests for this exactly, names the te
 \item \strong{Other linear dependence.} A column that is constant, or a combination of earlier ones, is left out with a
 message. The fitted values are the same as with it.
 \item \strong{An empty selection} gives a model with only an intercept.
+\item \strong{Weights and offsets} given to \code{\link[=select_cuis]{select_cuis()}} are not used here, and a warning says so.
 }
 
 The model keeps the selected columns and the outcome of each row, as a \code{\link[stats:glm]{stats::glm()}} does, but no ids. Given a

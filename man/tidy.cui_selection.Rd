@@ -3,6 +3,7 @@
 \name{tidy.cui_selection}
 \alias{tidy.cui_selection}
 \alias{glance.cui_selection}
+\alias{coef.cui_selection}
 \alias{print.cui_selection}
 \title{Look at a selection}
 \usage{
@@ -10,10 +11,12 @@
 
 \method{glance}{cui_selection}(x, ...)
 
+\method{coef}{cui_selection}(object, ...)
+
 \method{print}{cui_selection}(x, ...)
 }
 \arguments{
-\item{x}{A \code{cui_selection}, from \code{\link[=select_cuis]{select_cuis()}}.}
+\item{x, object}{A \code{cui_selection}, from \code{\link[=select_cuis]{select_cuis()}}.}
 
 \item{all}{Flag: also list the columns that no repeat or half kept?}
 
@@ -21,7 +24,8 @@
 }
 \value{
 \code{tidy()}: a data frame with \code{term}, \code{name}, \code{semtypes}, \code{frequency} and \code{selected}, most frequent first.
-\code{glance()}: one row with the counts and the main settings.
+\code{glance()}: one row with the counts and the main settings. \code{coef()}: the non-zero coefficients of the
+\link[=predict.cui_selection]{penalised model}, which may use concepts that were not selected.
 }
 \description{
 Look at a selection

@@ -131,3 +131,12 @@ test_that("a saved model has no ids or environments, and works in a new process"
   expect_match(loaded[[1]], "Concept C1", all = FALSE)
   expect_identical(loaded[-1], list(predict(fit, example$x), odds_ratios(fit)))
 })
+
+test_that("new rows under another name, or as mentions, are refused", {
+  example <- logistic_example()
+  model <- refit_by_hand(example$x, example$y)
+  expect_error(predict(model, newx = example$x[1:3, ]), "not `newx`")
+  expect_error(predict(model, data = example$x[1:3, ]), "not `data`")
+  expect_error(predict(model, simulated_mentions), "table of mentions")
+  expect_error(select_cuis(simulated_mentions), "table of mentions")
+})

@@ -86,3 +86,14 @@ test_that("bad sets and numbers are refused", {
   expect_error(cui_study(data, list(a = NULL), 5), "must be named")
   expect_error(paper_table(study, 1), "at least 2")
 })
+
+test_that("a study refuses an offset before any work, and says what weights were used for", {
+  example <- logistic_example()
+  split <- split_data(as_notes(example$x, example$y), seed = 1)
+  study <- function(...) cui_study(split, list(All = NULL), repeats = 2, seed = 1, threads = 2, ...)
+  values <- rep_len(1:2, nrow(split$train))
+  expect_error(study(offset = values), "cannot use an `offset`")
+  weighted <- suppressWarnings(study(weights = values, weighting = "tfidf"))
+  expect_match(methods_text(weighted)[2], "weights were used for the selection only")
+  expect_output(print(weighted), "per unit")
+})

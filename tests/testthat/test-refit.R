@@ -171,3 +171,11 @@ test_that("refit() says what is wrong with its input", {
   notes <- as_notes(d$x, d$y)
   expect_warning(refit(select_by_hand(notes, terms = "C1"), split_at(notes, 1:140)), "not made on this split")
 })
+
+test_that("refit() says that it drops a selection's offset or weights", {
+  example <- logistic_example()
+  selection <- select_cuis(example$x, example$y, offset = example$x[, 5], repeats = 2, seed = 1, threads = 2)
+  expect_warning(refit(selection, example$x, example$y), "made with `offset`")
+  selection$settings$weighted <- TRUE
+  expect_warning(refit(selection, example$x, example$y), "`weights` and `offset`")
+})

@@ -101,3 +101,7 @@ test_that("odd input gets a warning or an error that names the cause", {
   expect_error(score_predictions(c("a", "b"), 0:1), "which class")
   expect_error(score_predictions(0:1, 0:1, resamples = 1e9), "`resamples`")
 })
+
+test_that("the print says why there is no precision", {
+  expect_output(print(score_predictions(c(0, 1, 0, 1), 1:4 / 10, resamples = 0)), "No row reaches the threshold")
+})

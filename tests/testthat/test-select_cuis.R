@@ -65,7 +65,7 @@ test_that("a lower threshold keeps more, and alpha is tuned on shared folds", {
   expect_equal(tuned$tuning$loss[2], select(alpha = 1)$tuning$loss)
   expect_equal(tuned$settings$alpha, tuned$tuning$alpha[which.min(tuned$tuning$loss)])
   expect_identical(tuned$selected, select(alpha = tuned$settings$alpha)$selected)
-  expect_equal(ggplot2::layer_data(autoplot(tuned, "alpha"), 2)$y, tuned$tuning$loss)
+  expect_equal(ggplot2::layer_data(autoplot(tuned, "alpha"), 1)$y, tuned$tuning$loss)
 })
 
 test_that("case and control mean what they say, and other labels need the event", {
@@ -106,7 +106,7 @@ test_that("groups stay in one fold, covariates are unpenalised, and no id is kep
 
   expect_equal(glance(selection)$selected, sum(tidy(selection)$selected))
   expect_equal(nrow(tidy(selection, all = TRUE)), length(selection$frequency))
-  expect_equal(ggplot2::layer_data(autoplot(selection, top = 5))$xmax, rep(1, 5))
+  expect_equal(ggplot2::layer_data(autoplot(selection, max_terms = 5))$xmax[1:5], rep(1, 5))
   expect_equal(ggplot2::layer_data(autoplot(selection, "cv"), 3)$y, selection$curve$estimate)
   expect_equal(ggplot2::layer_data(autoplot(selection, "path"), 3)$xintercept, -log10(median(selection$lambda)))
 })
