@@ -49,3 +49,15 @@ tied_scores <- function(n = 120, seed = 1) {
   probability <- round(runif(n, 0.06, 0.94), 1)
   list(y = rbinom(n, 1, probability), probability = probability, noisy = plogis(qlogis(probability) + rnorm(n)))
 }
+
+# 60 terms with long, wide or broken names, half of them negated.
+awkward_split <- function() {
+  example <- logistic_example(n = 900, p = 60, effects = rep(c(1, -1), 30))
+  at <- which(example$x != 0, arr.ind = TRUE)
+  names <- rep_len(c(strrep("Poisoning by drugs ", 6), strrep("\u81ea\u6bba", 20), "Line\nbreak"), 60)
+  mentions <- data.frame(
+    doc_id = at[, 1], cui = sprintf("C%07d", at[, 2]), name = names[at[, 2]], negated = at[, 2] %% 2 == 0
+  )
+  labels <- data.frame(doc_id = 1:900, y = example$y)
+  split_data(cui_data(mentions, labels, outcome = "y", negation = "separate"), seed = 1)
+}
