@@ -109,7 +109,7 @@ test_that("identical columns are one term, and other dependent ones are left out
   expect_equal(coef(model), coef(plain))
 
   redundant <- cbind(d$x, sum = d$x[, 1] + d$x[, 2], opposite = 1 - d$x[, 3], always = 0.1, never = 0)
-  expect_message(model <- refit(select_by_hand(redundant, d$y), redundant, d$y), "sum, opposite, always, never")
+  expect_message(model <- refit(select_by_hand(redundant, d$y), redundant, d$y), "sum, opposite, always,\\s+never")
   expect_equal(coef(model), coef(plain))
   expect_output(print(model), "4 more selected terms add nothing")
 })
