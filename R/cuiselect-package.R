@@ -2,6 +2,9 @@
 #' * `cuiselect.threads`: the default number of threads. Unset, it is [parallelly::availableCores()].
 #' * `cuiselect.jobs`: the most pieces that work is cut into under a [future::plan()]. Unset, it is 20, or the number
 #'   of workers if that is finite and larger.
+#' * `cuiselect.whole_paths`: if `TRUE`, [select_cuis()] solves every fold at every lambda, and does not search. It is
+#'   several times slower; see `vignette("glmnet")`.
+#' * `cuiselect.portable`: if `TRUE`, the solver does not use AVX2 where the processor has it.
 #'
 #' @section Intended use:
 #' cuiselect is a research tool. It is not for decisions about a patient's care.

@@ -55,6 +55,8 @@ test_that("a compressed file that is cut off anywhere is refused", {
     writeBin(bytes[seq_len(size)], path)
     expect_says(labels_from(path), "cut off or damaged")
   }
+  withr::with_connection(list(file = bzfile(path, "w")), writeLines(clean_lines, file))
+  expect_says(labels_from(path), "bzip2")
 })
 
 test_that("a workbook's table is found below a title on a later sheet", {

@@ -1,4 +1,4 @@
-#include "chunks.h"
+#include "core/mmi/chunks.h"
 
 #include <sys/stat.h>
 
@@ -6,7 +6,7 @@
 #include <new>
 #include <utility>
 
-#include "record.h"
+#include "core/mmi/record.h"
 
 namespace cuiselect::mmi {
 namespace {

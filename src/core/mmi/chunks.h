@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
+#include "core/mmi/problem.h"
+#include "core/mmi/text.h"
 #include "core/tasks.h"
-#include "problem.h"
-#include "text.h"
 
 namespace cuiselect::mmi {
 

@@ -1,4 +1,4 @@
-#include "corpus.h"
+#include "core/mmi/corpus.h"
 
 #include <atomic>
 #include <mutex>

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "../tasks.h"
-#include "chunks.h"
-#include "parser.h"
+#include "core/mmi/chunks.h"
+#include "core/mmi/parser.h"
+#include "core/tasks.h"
 
 namespace cuiselect::mmi {
 

@@ -1,4 +1,4 @@
-#include "counting.h"
+#include "core/mmi/counting.h"
 
 #include <algorithm>
 #include <numeric>

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "record.h"
+#include "core/mmi/record.h"
 
 namespace cuiselect::mmi {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "text.h"
+#include "core/mmi/text.h"
 
 namespace cuiselect::mmi {
 

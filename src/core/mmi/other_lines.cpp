@@ -1,9 +1,9 @@
-#include "other_lines.h"
+#include "core/mmi/other_lines.h"
 
 #include <algorithm>
 #include <initializer_list>
 
-#include "record.h"
+#include "core/mmi/record.h"
 
 namespace cuiselect::mmi {
 namespace {

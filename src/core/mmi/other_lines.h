@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "text.h"
+#include "core/mmi/text.h"
 
 namespace cuiselect::mmi {
 

@@ -1,9 +1,9 @@
-#include "parser.h"
+#include "core/mmi/parser.h"
 
 #include <algorithm>
 #include <cstring>
 
-#include "other_lines.h"
+#include "core/mmi/other_lines.h"
 
 namespace cuiselect::mmi {
 namespace {

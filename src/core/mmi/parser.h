@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "counting.h"
-#include "dictionary.h"
-#include "record.h"
-#include "row.h"
-#include "summary.h"
+#include "core/mmi/counting.h"
+#include "core/mmi/dictionary.h"
+#include "core/mmi/record.h"
+#include "core/mmi/row.h"
+#include "core/mmi/summary.h"
 
 namespace cuiselect::mmi {
 

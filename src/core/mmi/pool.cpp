@@ -1,4 +1,4 @@
-#include "pool.h"
+#include "core/mmi/pool.h"
 
 #include <algorithm>
 #include <cstdint>

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "../tasks.h"
-#include "row.h"
+#include "core/mmi/row.h"
+#include "core/tasks.h"
 
 namespace cuiselect::mmi {
 

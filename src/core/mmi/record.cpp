@@ -1,4 +1,4 @@
-#include "record.h"
+#include "core/mmi/record.h"
 
 #include <algorithm>
 

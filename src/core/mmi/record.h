@@ -8,10 +8,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "problem.h"
-#include "row.h"
-#include "text.h"
-#include "type_filter.h"
+#include "core/mmi/problem.h"
+#include "core/mmi/row.h"
+#include "core/mmi/text.h"
+#include "core/mmi/type_filter.h"
 
 namespace cuiselect::mmi {
 

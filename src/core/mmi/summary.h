@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "problem.h"
+#include "core/mmi/problem.h"
 
 namespace cuiselect::mmi {
 

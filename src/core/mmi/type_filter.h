@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "dictionary.h"
+#include "core/mmi/dictionary.h"
 
 namespace cuiselect::mmi {
 
