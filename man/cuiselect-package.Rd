@@ -14,6 +14,9 @@ Reads the concepts that 'MetaMap' and similar tools find in clinical notes, and 
 \item \code{cuiselect.threads}: the default number of threads. Unset, it is \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.
 \item \code{cuiselect.jobs}: the most pieces that work is cut into under a \code{\link[future:plan]{future::plan()}}. Unset, it is 20, or the number
 of workers if that is finite and larger.
+\item \code{cuiselect.whole_paths}: if \code{TRUE}, \code{\link[=select_cuis]{select_cuis()}} solves every fold at every lambda, and does not search. It is
+several times slower; see \code{vignette("glmnet")}.
+\item \code{cuiselect.portable}: if \code{TRUE}, the solver does not use AVX2 where the processor has it.
 }
 }
 
