@@ -36,7 +36,9 @@ cv_enet <- function(x, y = NULL, weights = NULL, offset = NULL, lambda = NULL, t
   check_flag(keep)
   check_flag(parallel)
   data <- enet_data(x, y)
-  setup <- enet_setup(data$input, data$y, data$totals, ..., weights = weights, offset = offset, lambda = lambda)
+  passed_on <- list(..., weights = weights, offset = offset, lambda = lambda)
+  names(passed_on) <- spell_out(names(passed_on), names(formals(enet)))
+  setup <- rlang::inject(enet_setup(data$input, data$y, data$totals, !!!passed_on))
   if (NCOL(foldid) > 1) {
     cli::cli_abort("{.arg foldid} must be a vector; for repeats, see {.fn select_cuis}.")
   }
@@ -57,6 +59,7 @@ cv_enet <- function(x, y = NULL, weights = NULL, offset = NULL, lambda = NULL, t
   own <- c("type.measure", "nfolds", "foldid", "alignment", "grouped", "keep", "parallel", "stratify", "threads")
   fit_call <- matched[!names(matched) %in% own]
   fit_call[[1]] <- quote(enet)
+  names(fit_call) <- spell_out(names(fit_call), names(formals(enet)))
   fit <- new_enet(result$path, setup, data, fit_call)
   curve <- result$curve
   index <- c(curve$lambda.min, curve$lambda.1se)
@@ -81,8 +84,8 @@ cv_enet <- function(x, y = NULL, weights = NULL, offset = NULL, lambda = NULL, t
 #' How folds are scored, with glmnet's fallbacks for small folds
 #' @noRd
 cv_scoring <- function(type.measure, grouped, alignment, foldid, setup, call = caller_env()) {
-  measure <- rlang::arg_match(type.measure, c("default", names(measure_names)), error_call = call)
-  alignment <- rlang::arg_match(alignment, c("lambda", "fraction"), error_call = call)
+  measure <- match_choice(type.measure, c("default", names(measure_names)), call = call)
+  alignment <- match_choice(alignment, c("lambda", "fraction"), call = call)
   check_flag(grouped, call = call)
   if (length(setup$lambda) == 1) {
     cli::cli_abort("{.arg lambda} must have at least 2 values to choose between.", call = call)

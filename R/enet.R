@@ -7,7 +7,7 @@
 #'   used and whose covariates are not penalised.
 #' @param y A vector with two classes, of which the second level is the event; or a two-column matrix of counts or
 #'   proportions, with the events in the second. Only for a matrix `x`.
-#' @param family String. Only `"binomial"` is supported.
+#' @param family String or family. Only `"binomial"`, or [binomial()] with its logit link, is supported.
 #' @param weights,offset Numeric vectors with a value for each row.
 #' @param alpha Number from 0 (ridge) to 1 (lasso).
 #' @param nlambda Whole number: the most lambdas. The path ends sooner once the deviance stops falling.

@@ -175,7 +175,7 @@ chosen_lambda <- function(object, s, call = caller_env()) {
   if (!is.character(s)) {
     return(s)
   }
-  unlist(object[rlang::arg_match0(s, c("lambda.1se", "lambda.min"), "s", error_call = call)])
+  unlist(object[match_choice(s, c("lambda.1se", "lambda.min"), call = call)])
 }
 
 #' @rdname predict.enet

@@ -36,8 +36,8 @@ enet_setup <- function(input, y, totals = 1, ..., family = "binomial", weights =
                        trace.it = 0, control = list(), call = caller_env()) {
   check_supported(list(...), family, relax, type.logistic, control, call)
   check_number(alpha, 0, 1, call = call)
-  check_flag(standardize, call = call)
-  check_flag(intercept, call = call)
+  standardize <- as_switch(standardize, call = call)
+  intercept <- as_switch(intercept, call = call)
   lower <- column_values(lower.limits, input, -Inf, call = call)
   upper <- column_values(upper.limits, input, Inf, call = call)
   if (any(lower > 0) || any(upper < 0)) {
@@ -55,6 +55,7 @@ enet_setup <- function(input, y, totals = 1, ..., family = "binomial", weights =
     grid_options(lambda, nlambda, lambda.min.ratio, call),
     path_limits(limits$thresh, limits$maxit, limits$dfmax, limits$pmax, ncol(input$x), call)
   )
+  setup$extreme_weights <- max(setup$weights) > 1e4 * min(setup$weights[setup$weights > 0])
   with_penalties(setup, input, penalty.factor, exclude, call)
 }
 
@@ -70,17 +71,49 @@ check_supported <- function(extra, family, relax, type.logistic, control, call) 
       i = "Check the spelling against {.code ?enet}."
     ), call = call)
   }
-  if (!identical(family, "binomial")) {
+  if (!is_logistic(family)) {
     cli::cli_abort('Only {.code family = "binomial"} is supported; it is {describe_value(family)}.', call = call)
   }
-  rlang::arg_match0(type.logistic[1], c("Newton", "modified.Newton"), "type.logistic", error_call = call)
+  match_choice(type.logistic[1], c("Newton", "modified.Newton"), "type.logistic", call)
+}
+
+is_logistic <- function(family) {
+  if (inherits(family, "family")) {
+    return(family$family == "binomial" && family$link == "logit")
+  }
+  identical(family, stats::binomial) || identical(spell_out(family, "binomial"), "binomial")
+}
+
+# glmnet's scripts abbreviate. Anything that is not the start of exactly one choice is left as it is.
+spell_out <- function(x, choices) {
+  if (!is.character(x)) {
+    return(x)
+  }
+  found <- pmatch(x, choices, duplicates.ok = TRUE)
+  replace(x, !is.na(found), choices[found[!is.na(found)]])
+}
+
+match_choice <- function(x, choices, arg = caller_arg(x), call = caller_env()) {
+  rlang::arg_match0(spell_out(x, choices), choices, arg, error_call = call)
+}
+
+# A flag, which glmnet's scripts also write as 0 or 1.
+as_switch <- function(x, arg = caller_arg(x), call = caller_env()) {
+  if (!is.numeric(x) || !isTRUE(x %in% 0:1)) {
+    check_flag(x, arg, call)
+  }
+  as.logical(x)
+}
+
+is_numeric_or_logical <- function(x) {
+  is.numeric(x) || is.logical(x)
 }
 
 row_values <- function(x, rows, default, arg = caller_arg(x), call = caller_env()) {
   if (is.null(x)) {
     return(rep(default, rows))
   }
-  if (!is.numeric(x) || NCOL(x) != 1) {
+  if (!is_numeric_or_logical(x) || NCOL(x) != 1) {
     cli::cli_abort("{.arg {arg}} must be a numeric vector; it is {describe_value(x)}.", call = call)
   }
   check_row_count(x, rows, arg = arg, call = call)
@@ -110,7 +143,7 @@ column_values <- function(x, input, default, arg = caller_arg(x), call = caller_
     return(values)
   }
   by_name <- !is.null(names(x)) && all(names(x) %in% c(input$given, terms))
-  if (!is.numeric(x) || anyNA(x) || !by_name && !length(x) %in% c(1, length(input$given))) {
+  if (!is_numeric_or_logical(x) || anyNA(x) || !by_name && !length(x) %in% c(1, length(input$given))) {
     cli::cli_abort(c(
       "{.arg {arg}} must have a number for each of the {length(input$given)} columns; it is {describe_value(x)}.",
       i = "One number stands for all columns, and a vector named by column for some of them."
@@ -138,8 +171,10 @@ grid_options <- function(lambda, nlambda, lambda.min.ratio, call) {
 path_limits <- function(thresh, maxit, dfmax, pmax, columns, call) {
   check_number(thresh, 0, 1, open = TRUE, call = call)
   check_number(maxit, min = 1, whole = TRUE, call = call)
-  dfmax <- check_number(dfmax %||% (columns + 1), min = 0, whole = TRUE, arg = "dfmax", call = call)
-  pmax <- check_number(pmax %||% (2 * dfmax + 20), min = 0, whole = TRUE, arg = "pmax", call = call)
+  # Limits such as n / log(n) are rounded down, and Inf is no limit.
+  as_count <- function(x, arg) if (identical(x, Inf)) x else floor(check_number(x, min = 0, arg = arg, call = call))
+  dfmax <- as_count(dfmax %||% Inf, "dfmax")
+  pmax <- as_count(pmax %||% (2 * dfmax + 20), "pmax")
   # Steps smaller than this are rounding error.
   list(thresh = max(thresh, 1e-26), maxit = min(maxit, 2e9), dfmax = min(dfmax, columns + 1), pmax = min(pmax, columns))
 }

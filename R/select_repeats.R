@@ -63,10 +63,14 @@ repeat_cv <- function(setup, terms, plans, scoring, threshold, rule, threads, ca
 exact_points <- function(setup, lambda, steps, call) {
   is_null_model <- steps == 1 & length(setup$lambda) == 0
   setup$lambda <- ifelse(is_null_model, Inf, lambda[steps])
-  setup$thresh <- min(setup$thresh, 1e-14)
   setup$pmax <- ncol(setup$x)
-  setup$maxit <- max(setup$maxit, 1e6)
-  exact <- training_path(setup, call)
+  setup$maxit <- max(setup$maxit, 1e5)
+  job <- new_job(1, "Fitting the path")
+  exact <- cpp_enet(replace(setup, "thresh", min(setup$thresh, 1e-14)), job)
+  if (exact$ending == "maxit") {
+    # Nearly collinear columns put that precision out of reach.
+    exact <- training_path(setup, call)
+  }
   exact$lambda <- lambda[steps]
   exact
 }

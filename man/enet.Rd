@@ -34,7 +34,7 @@ used and whose covariates are not penalised.}
 \item{y}{A vector with two classes, of which the second level is the event; or a two-column matrix of counts or
 proportions, with the events in the second. Only for a matrix \code{x}.}
 
-\item{family}{String. Only \code{"binomial"} is supported.}
+\item{family}{String or family. Only \code{"binomial"}, or \code{\link[=binomial]{binomial()}} with its logit link, is supported.}
 
 \item{weights, offset}{Numeric vectors with a value for each row.}
 

@@ -37,6 +37,7 @@ enet::Problem read_problem(const Rcpp::List& setup) {
   problem.alpha = setup["alpha"];
   problem.scale_power = setup["scale_power"];
   problem.intercept = setup["intercept"];
+  problem.extreme_weights = setup["extreme_weights"];
   problem.merge_copies = setup["merge_copies"];
   return problem;
 }

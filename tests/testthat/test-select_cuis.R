@@ -122,7 +122,7 @@ test_that("failures and contradictions are errors", {
   toy <- toy_problem()
   refuses <- function(pattern, ...) expect_error(select_cuis(toy$x, toy$y, ...), pattern)
   refuses("all training rows failed", maxit = 20)
-  refuses("A fold of repeat 1 failed", maxit = 12, lambda = c(9, 0.3), nfolds = 3, seed = 1)
+  refuses("A fold of repeat [0-9]+ failed", maxit = 8, lambda = c(9, 0.3), nfolds = 3, seed = 1)
   refuses("`q` does not apply", q = 5)
   refuses("`repeats` does not apply", method = "stability", repeats = 5)
   refuses("Leave out `repeats`", foldid = rep_len(1:5, 83), repeats = 3)

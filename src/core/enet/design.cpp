@@ -31,7 +31,15 @@ std::vector<int> falling_order(std::size_t count, const SizeOf& size_of) {
 class ColumnReader {
  public:
   ColumnReader(const Problem& problem, int padded_rows)
-      : problem_(problem), padded_rows_(padded_rows), rows(padded_rows), values(padded_rows) {}
+      : problem_(problem), padded_rows_(padded_rows), rows(padded_rows), values(padded_rows) {
+    // A row with no weight may hold anything, so it is never typical.
+    std::vector<int> weighted;
+    for (int i = 0; i < problem.x.rows; ++i) {
+      if (problem.weights[i] > 0) weighted.push_back(i);
+    }
+    for (std::size_t k = 0; k < kSample; ++k)
+      sampled_rows_[k] = weighted[(2 * k + 1) * weighted.size() / (2 * kSample)];
+  }
 
   // False if the column is constant.
   bool read(int column) {
@@ -80,8 +88,8 @@ class ColumnReader {
   void keep_nonzero_about_centre(const double* column) {
     const int count = problem_.x.rows;
     if (problem_.intercept && 2 * std::count(column, column + count, 0.0) < count) {
-      std::array<double, 15> sample{};
-      for (std::size_t k = 0; k < sample.size(); ++k) sample[k] = column[(2 * k + 1) * count / (2 * sample.size())];
+      std::array<double, kSample> sample{};
+      for (std::size_t k = 0; k < sample.size(); ++k) sample[k] = column[sampled_rows_[k]];
       std::nth_element(sample.begin(), sample.begin() + sample.size() / 2, sample.end());
       source.centre = sample[sample.size() / 2];
     }
@@ -108,8 +116,11 @@ class ColumnReader {
     size = padded_rows_;
   }
 
+  static constexpr std::size_t kSample = 15;
+
   const Problem& problem_;
   int padded_rows_;
+  std::array<int, kSample> sampled_rows_{};
   std::vector<double> expanded_;
 
  public:

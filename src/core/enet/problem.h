@@ -28,6 +28,7 @@ struct Problem {
   double alpha = 1;
   double scale_power = 1;
   bool intercept = true;
+  bool extreme_weights = false;
   bool merge_copies = true;  // false where fits exclude columns of their own
 };
 

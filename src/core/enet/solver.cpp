@@ -5,8 +5,9 @@
 namespace cuiselect::enet {
 
 Kernel kernel_for_many(const Problem& problem, const PathOptions& options) {
-  // With no intercept, columns cannot be centred, and their variances would cancel in floats.
-  return options.thresh >= 1e-9 && problem.intercept ? Kernel::kFloatLanes : Kernel::kDoubleLanes;
+  // Columns' variances would cancel in floats with no intercept, which forbids centring, or with a few dominant rows.
+  const bool well_scaled = problem.intercept && !problem.extreme_weights;
+  return options.thresh >= 1e-9 && well_scaled ? Kernel::kFloatLanes : Kernel::kDoubleLanes;
 }
 
 std::size_t lanes_of(Kernel kernel) {

@@ -174,7 +174,10 @@ class LaneSolver final : public Solver {
       change_ = descent_.sweep();
       if (++sweeps_ > batch_.options.maxit || !(largest(change_ - descent_.tolerance) > 0)) return count;
       descent_.settle_restless_columns();
-      if (count % kPatience == 0) damp_cycles(objective, damping);
+      if (count % kPatience == 0) {
+        damp_cycles(objective, damping);
+        give_up_extra_precision();
+      }
       drift = drift + change_;
       if (largest(drift - descent_.tolerance * kMostDrift) > 0) {
         rows_.linearise(damping);
@@ -191,6 +194,13 @@ class LaneSolver final : public Solver {
     const Lanes cycling = change_ * 0.1F - max(objective - now, rounding);
     damping = if_positive(cycling, min(damping * 2 + 0.002F, 0.25F), damping * 0.7F);
     objective = min(objective, now);
+  }
+
+  // Some targets are stricter than the user's threshold. On nearly collinear columns they could use up all of `maxit`.
+  void give_up_extra_precision() {
+    if (sweeps_ > batch_.options.maxit / 10) {
+      descent_.tolerance = max(descent_.tolerance, null_loss_ * batch_.options.thresh);
+    }
   }
 
   void admit(T least_pull) {

@@ -179,7 +179,8 @@ CUISELECT_INLINE Pack<T, N> exp_of_minus(const Pack<T, N>& x) {
   constexpr T kRounder = 1.5 * static_cast<double>(1ULL << kMantissa) + std::numeric_limits<T>::max_exponent - 1;
   constexpr double kLog2 = 0.6931471805599453;
 
-  const P limited = min(x, 30);  // no probability that small matters, and its square stays a normal float
+  // Its square stays a normal number. It must be below any threshold, or a column that separates would never settle.
+  const P limited = min(x, kFloat ? 30 : 80);
   const P rounded = limited * static_cast<T>(-1 / kLog2) + kRounder;
   const P rest = (rounded - kRounder) * static_cast<T>(-kLog2) - limited;
   // Two terms at a time halves the chain of dependent operations.
