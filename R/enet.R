@@ -112,11 +112,7 @@ new_enet <- function(path, setup, data, matched, call = caller_env()) {
 }
 
 path_coefficients <- function(path, terms) {
-  methods::new(
-    "dgCMatrix",
-    i = path$i, p = path$p, x = path$x, Dim = c(length(terms), length(path$lambda)),
-    Dimnames = list(terms, paste0("s", seq_along(path$lambda) - 1L))
-  )
+  cells_as_matrix(path, terms, paste0("s", seq_along(path$lambda) - 1L))
 }
 
 report_path <- function(path, setup, call = caller_env()) {

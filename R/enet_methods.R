@@ -152,7 +152,7 @@ tidy.enet <- function(x, ...) {
   step <- rep(seq_along(x$lambda), diff(coefficients@p))
   row <- coefficients@i + 1
   data.frame(
-    term = rownames(coefficients)[row], name = c("(Intercept)", x$features$terms$name)[row],
+    term = rownames(coefficients)[row], name = c(intercept_term, x$features$terms$name)[row],
     step = step, estimate = coefficients@x, lambda = x$lambda[step], dev.ratio = x$dev.ratio[step]
   )
 }

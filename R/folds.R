@@ -12,7 +12,7 @@ draw_folds <- function(y, group, nfolds, repeats, stratify, call = caller_env())
   units <- max(unit)
   if (nfolds > units) {
     cli::cli_abort(
-      "{nfolds} folds need at least as many {if (is.null(group)) 'rows' else 'groups'}; there {?is/are} {units}.",
+      "{nfolds} folds need at least as many {if (is.null(group)) 'rows' else 'groups'}, not {units}.",
       call = call
     )
   }

@@ -92,7 +92,7 @@ select_cuis <- function(x, y = NULL, method = c("paper", "stability"), alpha = 0
   }
   found$settings <- c(found$settings, list(
     scaling = scaling, weighting = input$features$weighting, min_docs = min_docs, seed = seed,
-    by_group = !is.null(input$group), offset = setup$has_offset
+    by_group = !is.null(input$group), offset = setup$has_offset, weighted = any(setup$weights != setup$weights[1])
   ))
   new_result(c(found, list(
     foldid = foldid, method = method, features = input$features, event = rows$event, n = length(rows$y),

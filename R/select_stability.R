@@ -52,7 +52,7 @@ stability_control <- function(q, cutoff, pfer, p, pairs, assumption, call = call
   }
   if (p < 2) {
     cli::cli_abort(
-      "Stability selection needs at least 2 penalised columns that are not empty; there {?is/are} {p}.",
+      "Stability selection needs at least 2 penalised columns that are not empty; it has {p}.",
       call = call
     )
   }

@@ -1,4 +1,4 @@
-// Conversion between R and the elastic net core. The lists come from enet_setup() and fold_plan() in R.
+// Conversion between R and the elastic net core. The lists come from enet_setup() and fold_plans() in R.
 #include <Rcpp.h>
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include "core/enet/repeats.h"
 #include "core/enet/subsamples.h"
 #include "job.h"
+#include "read_matrix.h"
 
 namespace {
 
@@ -17,17 +18,10 @@ using Rcpp::as;
 using Rcpp::Named;
 namespace enet = cuiselect::enet;
 
-// Borrows the data of a dgCMatrix or a double matrix.
-enet::Matrix read_matrix(SEXP x) {
-  if (Rf_isMatrix(x)) return {Rf_nrows(x), Rf_ncols(x), REAL(x), nullptr, nullptr};
-  const auto slot = [&](const char* name) { return R_do_slot(x, Rf_install(name)); };
-  return {INTEGER(slot("Dim"))[0], INTEGER(slot("Dim"))[1], REAL(slot("x")), INTEGER(slot("p")), INTEGER(slot("i"))};
-}
-
 enet::Problem read_problem(const Rcpp::List& setup) {
   const auto numbers = [&](const char* name) { return as<std::vector<double>>(setup[name]); };
   enet::Problem problem;
-  problem.x = read_matrix(setup["x"]);
+  problem.x = cuiselect::read_matrix(setup["x"]);
   problem.y = numbers("y");
   problem.weights = numbers("weights");
   problem.offset = numbers("offset");

@@ -6,18 +6,13 @@
 #include "core/logit/existence.h"
 #include "core/logit/fit.h"
 #include "job.h"
+#include "read_matrix.h"
 
 namespace logit = cuiselect::logit;
 
 namespace {
 
-logit::Design as_design(const Rcpp::S4& x) {
-  const Rcpp::IntegerVector dim = x.slot("Dim");
-  const Rcpp::IntegerVector start = x.slot("p");
-  const Rcpp::IntegerVector row = x.slot("i");
-  const Rcpp::NumericVector value = x.slot("x");
-  return logit::Design({dim[0], dim[1], start.begin(), row.begin(), value.begin()});
-}
+logit::Design as_design(const Rcpp::S4& x) { return logit::Design(cuiselect::read_matrix(x)); }
 
 }  // namespace
 

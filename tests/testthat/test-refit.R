@@ -176,6 +176,7 @@ test_that("refit() says that it drops a selection's offset or weights", {
   example <- logistic_example()
   selection <- select_cuis(example$x, example$y, offset = example$x[, 5], repeats = 2, seed = 1, threads = 2)
   expect_warning(refit(selection, example$x, example$y), "made with `offset`")
-  selection$settings$weighted <- TRUE
+  weights <- rep_len(1:2, length(example$y))
+  selection <- select_cuis(example$x, example$y, weights = weights, offset = example$x[, 5], repeats = 2, seed = 1)
   expect_warning(refit(selection, example$x, example$y), "`weights` and `offset`")
 })

@@ -30,7 +30,7 @@ struct Sparse {
   }
 
   logit::Design design() const {
-    return logit::Design({kRows, static_cast<int>(start.size()) - 1, start.data(), row.data(), value.data()});
+    return logit::Design({kRows, static_cast<int>(start.size()) - 1, value.data(), start.data(), row.data()});
   }
 };
 

@@ -4,16 +4,9 @@
 #include <cstddef>
 #include <vector>
 
-namespace cuiselect::enet {
+#include "core/matrix.h"
 
-// Borrowed, in column order. `starts` and `row_indices` are null when it is dense.
-struct Matrix {
-  int rows = 0;
-  int columns = 0;
-  const double* values = nullptr;
-  const int* starts = nullptr;
-  const int* row_indices = nullptr;
-};
+namespace cuiselect::enet {
 
 // Minimise over b0 and b, where eta = b0 + x b + offset and s_j = SD(x_j)^scale_power,
 //   mean(weights * (log(1 + e^eta) - y eta)) + lambda sum_j penalty_j (alpha |s_j b_j| + (1 - alpha) (s_j b_j)^2 / 2).

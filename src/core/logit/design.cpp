@@ -5,27 +5,27 @@
 
 namespace cuiselect::logit {
 
-Design::Design(const Columns& x)
-    : rows(x.rows), cols(x.cols + 1), start(x.rows + 1, 1), centre(x.cols + 1, 0), scale(x.cols + 1, 1) {
+Design::Design(const Matrix& x)
+    : rows(x.rows), cols(x.columns + 1), start(x.rows + 1, 1), centre(x.columns + 1, 0), scale(x.columns + 1, 1) {
   start[0] = 0;
-  for (int k = 0; k < x.start[x.cols]; ++k) ++start[x.row[k] + 1];
+  for (int k = 0; k < x.starts[x.columns]; ++k) ++start[x.row_indices[k] + 1];
   std::partial_sum(start.begin(), start.end(), start.begin());
   column.assign(start.back(), 0);
   value.assign(start.back(), 1);
 
   std::vector<std::size_t> last(start.begin(), start.end() - 1);
   for (int j = 1; j < cols; ++j) {
-    const int begin = x.start[j - 1];
-    const int end = x.start[j];
+    const int begin = x.starts[j - 1];
+    const int end = x.starts[j];
     if (begin == end) continue;
-    const auto [low, high] = std::minmax_element(x.value + begin, x.value + end);
+    const auto [low, high] = std::minmax_element(x.values + begin, x.values + end);
     if (end - begin == rows) centre[j] = *low + (*high - *low) / 2;
     const double reach = std::max(*high - centre[j], centre[j] - *low);
     if (reach > 0) scale[j] = reach;
     for (int k = begin; k < end; ++k) {
-      const std::size_t slot = ++last[x.row[k]];
+      const std::size_t slot = ++last[x.row_indices[k]];
       column[slot] = j;
-      value[slot] = (x.value[k] - centre[j]) / scale[j];
+      value[slot] = (x.values[k] - centre[j]) / scale[j];
     }
   }
 }

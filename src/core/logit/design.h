@@ -4,21 +4,14 @@
 #include <cstddef>
 #include <vector>
 
-namespace cuiselect::logit {
+#include "core/matrix.h"
 
-// A matrix in compressed-column form, borrowed from the caller.
-struct Columns {
-  int rows;
-  int cols;
-  const int* start;
-  const int* row;
-  const double* value;
-};
+namespace cuiselect::logit {
 
 // Column 0 is the intercept. The others are scaled to [-1, 1], and centred if that fills no zeros, so that a covariate
 // such as a date does no harm. Coefficients of these columns are called "scaled", and the user's "original".
 struct Design {
-  explicit Design(const Columns& x);
+  explicit Design(const Matrix& x);  // sparse
 
   double dot(int row, const double* coefficients) const {
     double sum = 0;
