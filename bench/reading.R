@@ -2,7 +2,7 @@
 #
 #   Rscript bench/reading.R [NOTES...]
 #
-# The default is 810, 8100 and 48600 notes: 1, 10 and 60 times the paper's cohort. The largest needs 7 GB in tempdir().
+# The default is 810, 8100 and 50000 notes: about 1, 10 and 60 times the paper's cohort. The largest needs 7 GB in tempdir().
 # Each run has a fresh process and two threads, and finds the files in the page cache if they fit. The quickest of three
 # runs is shown. Peak memory is the whole process's, of which R and its packages take `start_mb`.
 

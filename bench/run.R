@@ -43,10 +43,13 @@ time_stability <- function(input) {
     beta <- suppressWarnings(glmnet::glmnet(x, y, family = "binomial", alpha = 0.5, pmax = q))$beta
     list(selected = beta[, ncol(beta)] != 0, path = NULL)
   }
-  x <- input$x
-  compare("Stability selection", "stabs with glmnet", function() {
-    stabs::stabsel.matrix(x, input$y, fitfun = fit_half, q = settings$q, cutoff = settings$cutoff, mc.cores = 2)
-  }, ours)
+  theirs <- function(...) {
+    function() stabs::stabsel.matrix(input$x, input$y, fit_half, q = settings$q, cutoff = settings$cutoff, ...)
+  }
+  rbind(
+    compare("Stability selection", "stabs with glmnet", theirs(mc.cores = 2), ours),
+    compare("Stability selection", "the same, prescheduled", theirs(mc.cores = 2, mc.preschedule = TRUE), ours)
+  )
 }
 
 # A simulated cohort like the paper's, from its files.
