@@ -13,7 +13,9 @@
 #'   `name`, `semtypes`, `mentions`, `documents` (the rows that have it) and, if there is an outcome, how many of those
 #'   are `cases` and `controls`.
 #' @examples
-#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' data <- cui_data(simulated_mentions, simulated_labels,
+#'   id = "hadm_id", outcome = "attempt", group = "subject_id"
+#' )
 #' dim(data)
 #' data[data$y == 1, ]
 #' rbind(data[1:10, ], data[11:30, ])

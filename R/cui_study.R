@@ -23,7 +23,9 @@
 #'   `$cohort` counts the rows on each side of the split, and `$settings` and `$versions` say how the study was run.
 #' @seealso [summary.cui_study()], [paper_table()], [write_report()], [resample_pipeline()]
 #' @examples
-#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' data <- cui_data(simulated_mentions, simulated_labels,
+#'   id = "hadm_id", outcome = "attempt", group = "subject_id"
+#' )
 #' study <- cui_study(data, repeats = 5, seed = 1, threads = 2)
 #' study
 #' paper_table(study, 4)

@@ -21,7 +21,9 @@
 #' @return A `summary.cui_data`, which prints each problem under "Warnings". `tidy()` gives them as a data frame with
 #'   the columns `check` and `message`. `$semtypes` is a data frame of the number of `concepts` of each `semtype`.
 #' @examples
-#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' data <- cui_data(simulated_mentions, simulated_labels,
+#'   id = "hadm_id", outcome = "attempt", group = "subject_id"
+#' )
 #' summary(data)
 #' tidy(summary(data[1:40, ]))
 #' @method summary cui_data

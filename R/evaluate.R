@@ -14,7 +14,9 @@
 #' @inherit score_predictions return
 #' @seealso [autoplot.cui_performance()], [compare_models()], [score_predictions()]
 #' @examples
-#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' data <- cui_data(simulated_mentions, simulated_labels,
+#'   id = "hadm_id", outcome = "attempt", group = "subject_id"
+#' )
 #' split <- split_data(data, seed = 1)
 #' selection <- select_cuis(split, repeats = 5, seed = 1, threads = 2)
 #' evaluate(refit(selection, split), split, threads = 2)

@@ -39,7 +39,9 @@ odds_ratio_columns <- c(
 #'   * `note`: `NA`, or what the reader must know about this row.
 #' @seealso [autoplot.cui_odds_ratios()] for the forest plot.
 #' @examples
-#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' data <- cui_data(simulated_mentions, simulated_labels,
+#'   id = "hadm_id", outcome = "attempt", group = "subject_id"
+#' )
 #' split <- split_data(data, seed = 1)
 #' model <- refit(select_cuis(split, repeats = 5, seed = 1, threads = 2), split)
 #' odds_ratios(model, threads = 2)

@@ -19,7 +19,9 @@
 #' @return A data frame of numbers, named as in [published], that prints in the paper's layout. `format()` gives that
 #'   layout as a data frame of text, for `knitr::kable()` and the like; `tidy()` gives the plain numbers.
 #' @examples
-#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' data <- cui_data(simulated_mentions, simulated_labels,
+#'   id = "hadm_id", outcome = "attempt", group = "subject_id"
+#' )
 #' study <- cui_study(data, repeats = 5, seed = 1, threads = 2)
 #' paper_table(study, 2)
 #' paper_table(study, 3)

@@ -29,7 +29,9 @@ max_refit_terms <- 2000
 #' @references Firth D (1993). Bias reduction of maximum likelihood estimates. *Biometrika* 80, 27-38.
 #' @seealso [odds_ratios()], [evaluate()][evaluate.cui_model()]
 #' @examples
-#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' data <- cui_data(simulated_mentions, simulated_labels,
+#'   id = "hadm_id", outcome = "attempt", group = "subject_id"
+#' )
 #' split <- split_data(data, seed = 1)
 #' selection <- select_cuis(split, repeats = 5, seed = 1, threads = 2)
 #' model <- refit(selection, split)

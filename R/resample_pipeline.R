@@ -34,8 +34,12 @@
 #' @references Nogueira S, Sechidis K, Brown G (2018). On the stability of feature selection algorithms. *Journal of
 #'   Machine Learning Research* 18(174), 1-54.
 #' @examples
-#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
-#' resamples <- resample_pipeline(filter_cuis(data, paper_semtypes()), times = 4, repeats = 3, seed = 1, threads = 2)
+#' data <- cui_data(simulated_mentions, simulated_labels,
+#'   id = "hadm_id", outcome = "attempt", group = "subject_id"
+#' )
+#' resamples <- resample_pipeline(filter_cuis(data, paper_semtypes()),
+#'   times = 4, repeats = 3, seed = 1, threads = 2
+#' )
 #' resamples
 #' autoplot(resamples)
 #' @export

@@ -52,7 +52,9 @@
 #'   *Journal of the Royal Statistical Society B*, 75, 55-80.
 #' @seealso [refit()], [triggers()], [autoplot.cui_selection()]
 #' @examples
-#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' data <- cui_data(simulated_mentions, simulated_labels,
+#'   id = "hadm_id", outcome = "attempt", group = "subject_id"
+#' )
 #' split <- split_data(data, seed = 1)
 #' select_cuis(split, seed = 1, threads = 2)
 #' select_cuis(split, method = "stability", seed = 1, threads = 2)

@@ -10,7 +10,9 @@
 #' @return A `cui_split`, whose `$train` and `$test` are each a `cui_data` with all the concepts. `tidy()` gives a data
 #'   frame with a row per side: `part`, `rows`, `cases`, `controls` and `groups`.
 #' @examples
-#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' data <- cui_data(simulated_mentions, simulated_labels,
+#'   id = "hadm_id", outcome = "attempt", group = "subject_id"
+#' )
 #' split <- split_data(data, prop = 0.7, seed = 1)
 #' split
 #' head(rownames(split$test))

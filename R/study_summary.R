@@ -13,7 +13,9 @@
 #'   [compare_models()] for the first model against each other one. `tidy()` gives the data frame of [odds_ratios()] or
 #'   of the test metrics, with a column for the `model`. `autoplot()` gives a ggplot with a curve for each model.
 #' @examples
-#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' data <- cui_data(simulated_mentions, simulated_labels,
+#'   id = "hadm_id", outcome = "attempt", group = "subject_id"
+#' )
 #' study <- cui_study(data, repeats = 5, seed = 1, threads = 2)
 #' summary(study, threads = 2)
 #' tidy(study, "performance")

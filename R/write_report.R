@@ -20,9 +20,13 @@ report_min_docs <- 5
 #' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
 #' @return `file`, invisibly.
 #' @examplesIf rlang::is_installed(c("htmltools", "knitr"))
-#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+#' data <- cui_data(simulated_mentions, simulated_labels,
+#'   id = "hadm_id", outcome = "attempt", group = "subject_id"
+#' )
 #' study <- cui_study(data, list(Full = paper_semtypes()), repeats = 5, seed = 1, threads = 2)
-#' write_report(study, tempfile(fileext = ".html"), simulated_mentions, title = "A simulated cohort", threads = 2)
+#' write_report(study, tempfile(fileext = ".html"), simulated_mentions,
+#'   title = "A simulated cohort", threads = 2
+#' )
 #' @export
 write_report <- function(study, file, mentions = NULL, title = "Concept selection study", cohort = NULL,
                          threads = default_threads()) {

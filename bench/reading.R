@@ -2,7 +2,8 @@
 #
 #   Rscript bench/reading.R [NOTES...]
 #
-# The default is 810, 8100 and 50000 notes: about 1, 10 and 60 times the paper's cohort. The largest needs 7 GB in tempdir().
+# The default is 810, 8100 and 50000 notes: about 1, 10 and 60 times the paper's cohort.
+# The largest needs 7 GB in tempdir().
 # Each run has a fresh process and two threads, and finds the files in the page cache if they fit. The quickest of three
 # runs is shown. Peak memory is the whole process's, of which R and its packages take `start_mb`.
 
@@ -89,6 +90,6 @@ bench_corpus <- function(notes) {
 
 options(width = 120)
 sizes <- as.integer(commandArgs(trailingOnly = TRUE))
-for (notes in if (length(sizes) > 0) sizes else 810L * c(1L, 10L, 60L)) {
+for (notes in if (length(sizes) > 0) sizes else c(810L, 8100L, 50000L)) {
   print(bench_corpus(notes), row.names = FALSE)
 }
