@@ -44,7 +44,9 @@ are \code{cases} and \code{controls}.
 \code{unit}, rows of one unit are pooled. A document that is in two batches is an error.
 }
 \examples{
-data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+data <- cui_data(simulated_mentions, simulated_labels,
+  id = "hadm_id", outcome = "attempt", group = "subject_id"
+)
 dim(data)
 data[data$y == 1, ]
 rbind(data[1:10, ], data[11:30, ])

@@ -88,12 +88,16 @@ factor are pooled if they differ only in case.
 }
 
 \examples{
-data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+data <- cui_data(simulated_mentions, simulated_labels,
+  id = "hadm_id", outcome = "attempt", group = "subject_id"
+)
 data
 
 # Any tool's table, with two notes pooled into one admission
 mentions <- data.frame(doc_id = c("n1", "n2", "n3"), cui = c("C0038663", "C0038663", "C0020538"))
-labels <- data.frame(note = c("n1", "n2", "n3"), admission = c(1, 1, 2), attempt = c("yes", "yes", "no"))
+labels <- data.frame(
+  note = c("n1", "n2", "n3"), admission = c(1, 1, 2), attempt = c("yes", "yes", "no")
+)
 cui_data(mentions, labels, id = "note", outcome = "attempt", unit = "admission")$counts
 
 # New notes need no labels

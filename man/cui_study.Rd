@@ -50,7 +50,9 @@ Each model is what \code{\link[=split_data]{split_data()}}, \code{\link[=filter_
 \link[=evaluate.cui_model]{evaluate()} give when those that take a seed are given \code{seed}.
 }
 \examples{
-data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+data <- cui_data(simulated_mentions, simulated_labels,
+  id = "hadm_id", outcome = "attempt", group = "subject_id"
+)
 study <- cui_study(data, repeats = 5, seed = 1, threads = 2)
 study
 paper_table(study, 4)

@@ -91,7 +91,9 @@ narrow when there are only a few events or almost no errors.
 }
 
 \examples{
-data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+data <- cui_data(simulated_mentions, simulated_labels,
+  id = "hadm_id", outcome = "attempt", group = "subject_id"
+)
 split <- split_data(data, seed = 1)
 selection <- select_cuis(split, repeats = 5, seed = 1, threads = 2)
 evaluate(refit(selection, split), split, threads = 2)

@@ -51,7 +51,9 @@ count. Column names may be in either case.
 # Invented tables in the shape of MIMIC-III.
 admissions <- data.frame(subject_id = 1:4, hadm_id = 101:104, hospital_expire_flag = c(0, 0, 1, 0))
 diagnoses <- data.frame(hadm_id = 101:104, icd9_code = c("E9500", "E8502", "9654", "4019"))
-notes <- data.frame(row_id = 1:4, hadm_id = 101:104, category = "Discharge summary", text = "Some text.")
+notes <- data.frame(
+  row_id = 1:4, hadm_id = 101:104, category = "Discharge summary", text = "Some text."
+)
 cohort <- mimic_cohort(admissions, diagnoses, notes)
 cohort
 cohort[c("note_id", "hadm_id", "outcome")]

@@ -59,7 +59,9 @@ others. If the held-out rows tell them apart, they are estimated apart. A term t
 and \code{note} says why. With \code{weighting = "count"} or \code{"tfidf"}, and for a numeric covariate, an odds ratio is per unit.
 }
 \examples{
-data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+data <- cui_data(simulated_mentions, simulated_labels,
+  id = "hadm_id", outcome = "attempt", group = "subject_id"
+)
 split <- split_data(data, seed = 1)
 model <- refit(select_cuis(split, repeats = 5, seed = 1, threads = 2), split)
 odds_ratios(model, threads = 2)

@@ -87,8 +87,9 @@ writeLines("NamedEntity\t3\t8\tsemantic=problem\tassertion=absent\tcui=C0015967\
 read_clamp(file)
 
 if (requireNamespace("jsonlite", quietly = TRUE)) {
-  writeLines('[{"docid": "n1.txt", "negated": false, "evlist": [{"matchedtext": "fever", "start": 3, "length": 5,
-    "conceptinfo": {"cui": "C0015967", "preferredname": "Fever", "semantictypes": ["sosy"]}}]}]', file)
+  writeLines('[{"docid": "n1.txt", "negated": false, "evlist": [{
+    "matchedtext": "fever", "start": 3, "length": 5, "conceptinfo": {
+    "cui": "C0015967", "preferredname": "Fever", "semantictypes": ["sosy"]}}]}]', file)
   print(read_metamap_json(file))
 }
 
@@ -100,9 +101,11 @@ if (requireNamespace("xml2", quietly = TRUE)) {
   print(read_ctakes(file))
 }
 
-# MedCAT: get_entities() for each note, with a UMLS model. Your model's meta-annotations may have other names.
+# MedCAT: get_entities() for each note, with a UMLS model.
+# Your model's meta-annotations may have other names.
 medcat <- list(n1 = list(entities = list(`0` = list(
-  cui = "C0015967", pretty_name = "Fever", type_ids = "T184", meta_anns = list(Status = list(value = "Affirmed"))
+  cui = "C0015967", pretty_name = "Fever", type_ids = "T184",
+  meta_anns = list(Status = list(value = "Affirmed"))
 ))))
 mentions <- do.call(rbind, lapply(names(medcat), function(note) {
   do.call(rbind, lapply(medcat[[note]]$entities, function(entity) {
@@ -116,16 +119,20 @@ cui_data(mentions)$counts
 # clinspacy, run with its UMLS linker
 clinspacy <- data.frame(clinspacy_id = 1:2, cui = "C0015967", semantic_type = "Sign or Symptom",
                         is_negated = c(FALSE, TRUE))
-mentions <- with(clinspacy, data.frame(doc_id = clinspacy_id, cui, semtypes = semantic_type, negated = is_negated))
+mentions <- with(clinspacy, data.frame(
+  doc_id = clinspacy_id, cui, semtypes = semantic_type, negated = is_negated
+))
 cui_data(mentions)$counts
 
-# OMOP's NOTE_NLP has concept ids in place of CUIs, and they serve as well. Names come from the CONCEPT table.
-# term_exists is also false for other people's conditions and for rule-outs; sites spell it in different ways.
+# OMOP's NOTE_NLP has concept ids in place of CUIs, and they serve as well. Names come from
+# the CONCEPT table. term_exists is also false for other people's conditions and for
+# rule-outs; sites spell it in different ways.
 note_nlp <- data.frame(note_id = 1:2, note_nlp_concept_id = c(437663L, 0L), term_exists = "Y")
 concept <- data.frame(concept_id = 437663L, concept_name = "Fever")
 mentions <- with(note_nlp, data.frame(
   doc_id = note_id, cui = replace(note_nlp_concept_id, note_nlp_concept_id == 0, NA),
-  name = concept$concept_name[match(note_nlp_concept_id, concept$concept_id)], negated = term_exists == "N"
+  name = concept$concept_name[match(note_nlp_concept_id, concept$concept_id)],
+  negated = term_exists == "N"
 ))
 cui_data(mentions)$counts
 }

@@ -40,7 +40,9 @@ Report those of \code{\link[=summary.cui_study]{summary.cui_study()}}.
 }
 }
 \examples{
-data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+data <- cui_data(simulated_mentions, simulated_labels,
+  id = "hadm_id", outcome = "attempt", group = "subject_id"
+)
 study <- cui_study(data, repeats = 5, seed = 1, threads = 2)
 paper_table(study, 2)
 paper_table(study, 3)

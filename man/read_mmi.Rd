@@ -85,7 +85,7 @@ have 2^31 - 1 rows; \code{vignette("input", "cuiselect")} shows how to read a la
 \examples{
 file <- tempfile(fileext = ".mmi")
 writeLines(c(
-  'n1|MMI|6.90|Fever|C0015967|[sosy]|["Fever"-tx-2-"fever"-noun-1,"Fever"-tx-1-"Febrile"-adj-0]|TX|20/5;0/7|',
+  'n1|MMI|6.90|Fever|C0015967|[sosy]|["Fever"-tx-1-"febrile"-adj-1]|TX|20/7|',
   'n2|MMI|2.30|ibuprofen|C0020740|[orch, phsu]|"Ibuprofen"-text-0-"ibuprofen"-NN-0|text|8/9||'
 ), file)
 read_mmi(file, threads = 1)

@@ -41,7 +41,9 @@ split it keeps the held-out rows too, for \code{\link[=odds_ratios]{odds_ratios(
 refitted.
 }
 \examples{
-data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+data <- cui_data(simulated_mentions, simulated_labels,
+  id = "hadm_id", outcome = "attempt", group = "subject_id"
+)
 split <- split_data(data, seed = 1)
 selection <- select_cuis(split, repeats = 5, seed = 1, threads = 2)
 model <- refit(selection, split)

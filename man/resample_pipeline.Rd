@@ -72,8 +72,12 @@ Under a \code{\link[future:plan]{future::plan()}} the splits are spread over its
 ids. The results are those of a local run.
 }
 \examples{
-data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
-resamples <- resample_pipeline(filter_cuis(data, paper_semtypes()), times = 4, repeats = 3, seed = 1, threads = 2)
+data <- cui_data(simulated_mentions, simulated_labels,
+  id = "hadm_id", outcome = "attempt", group = "subject_id"
+)
+resamples <- resample_pipeline(filter_cuis(data, paper_semtypes()),
+  times = 4, repeats = 3, seed = 1, threads = 2
+)
 resamples
 autoplot(resamples)
 }

@@ -108,7 +108,9 @@ both halves of \code{pairs} random splits until \code{q} concepts have entered, 
 halves have. \code{vignette("methods")} says which to use when.
 }
 \examples{
-data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+data <- cui_data(simulated_mentions, simulated_labels,
+  id = "hadm_id", outcome = "attempt", group = "subject_id"
+)
 split <- split_data(data, seed = 1)
 select_cuis(split, seed = 1, threads = 2)
 select_cuis(split, method = "stability", seed = 1, threads = 2)

@@ -31,7 +31,9 @@ Rows of one \code{group} (see \code{\link[=cui_data]{cui_data()}}) stay on one s
 close to that where whole groups do not add up to it.
 }
 \examples{
-data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+data <- cui_data(simulated_mentions, simulated_labels,
+  id = "hadm_id", outcome = "attempt", group = "subject_id"
+)
 split <- split_data(data, prop = 0.7, seed = 1)
 split
 head(rownames(split$test))

@@ -40,7 +40,9 @@ can stand in for length.
 These checks look at the outcome. Use them to find errors in the data, not to choose concepts.
 }
 \examples{
-data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+data <- cui_data(simulated_mentions, simulated_labels,
+  id = "hadm_id", outcome = "attempt", group = "subject_id"
+)
 summary(data)
 tidy(summary(data[1:40, ]))
 }

@@ -33,7 +33,9 @@ These lead with the odds ratios from the held-out rows, whose intervals are vali
 rows, are in \code{paper_table(study, 3)}.
 }
 \examples{
-data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+data <- cui_data(simulated_mentions, simulated_labels,
+  id = "hadm_id", outcome = "attempt", group = "subject_id"
+)
 study <- cui_study(data, repeats = 5, seed = 1, threads = 2)
 summary(study, threads = 2)
 tidy(study, "performance")

@@ -42,8 +42,12 @@ It needs the packages htmltools and knitr. Word also needs rmarkdown and the pro
 }
 \examples{
 \dontshow{if (rlang::is_installed(c("htmltools", "knitr"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
-data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt", group = "subject_id")
+data <- cui_data(simulated_mentions, simulated_labels,
+  id = "hadm_id", outcome = "attempt", group = "subject_id"
+)
 study <- cui_study(data, list(Full = paper_semtypes()), repeats = 5, seed = 1, threads = 2)
-write_report(study, tempfile(fileext = ".html"), simulated_mentions, title = "A simulated cohort", threads = 2)
+write_report(study, tempfile(fileext = ".html"), simulated_mentions,
+  title = "A simulated cohort", threads = 2
+)
 \dontshow{\}) # examplesIf}
 }
