@@ -1,10 +1,10 @@
 #include "job.h"
 
-#include <RcppParallel.h>
-
 #include <chrono>
 #include <future>
 #include <new>
+
+#include "rcpp_parallel.h"
 
 namespace cuiselect {
 namespace {
