@@ -192,3 +192,13 @@ test_that("a fit with as many terms as rows stops at Firth's known answer, thoug
   expect_equal(as.vector(plogis(cbind(1, x) %*% fit$coefficients)), 0.25 + y / 2, tolerance = 1e-4)
   expect_lt(fit$iterations, 100)
 })
+
+test_that("a large model's separated rows are found, whether they are all of them or a few", {
+  withr::local_seed(1)
+  x <- matrix(rnorm(1500 * 210), 1500)
+  y <- as.integer(x %*% rnorm(210) > 0)
+  expect_true(all(cpp_logit_separated(as_sparse(x), y, new_job(2))))
+  noisy <- c(1L, 1L, rbinom(1498, 1, 0.5))
+  x[, 1] <- rep(1:0, c(2, 1498))
+  expect_identical(which(cpp_logit_separated(as_sparse(x), noisy, new_job(2))), 1:2)
+})

@@ -18,7 +18,7 @@ struct Dependence {
 std::vector<Dependence> find_dependences(const Design& design, const Tasks& tasks);
 
 // The rows whose outcome (0 or 1) some combination of the columns predicts perfectly, while contradicting no other row.
-// There are none exactly when the likelihood has a finite maximum.
+// There are none exactly when the likelihood has a finite maximum. `design` must have full rank.
 std::vector<int> find_separated_rows(const Design& design, const int* y, const Tasks& tasks);
 
 }  // namespace cuiselect::logit

@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "core/logit/climber.h"
 #include "core/logit/existence.h"
 
 namespace cuiselect::logit {
@@ -127,6 +128,25 @@ Vector best_margins(const Design& design, const Vector& sign, const std::vector<
   throw std::runtime_error("The test for separation did not finish. Check the covariates for extreme values.");
 }
 
+// Large models are often separated in every row. A few steps up the likelihood then find a direction that proves it,
+// in a small part of the exact method's time. False proves nothing.
+bool climbs_to_complete_separation(const Design& design, const int* y, const Vector& sign, const Tasks& tasks) {
+  constexpr int kFewestColumns = 200;
+  constexpr int kMostSteps = 60;
+  constexpr double kSettledGain = 1e-2;
+  if (design.cols < kFewestColumns) return false;
+  const Problem problem{design, y, false};
+  Climber climber(problem, Vector(design.cols, 0), tasks);
+  for (int step = 0; step < kMostSteps && climber.gain() > kSettledGain && climber.ascend(); ++step) {
+    const Vector direction = climber.coefficients();
+    const double least = kPrediction * std::sqrt(dot(direction, direction));
+    int row = 0;
+    while (row < design.rows && sign[row] * design.dot(row, direction.data()) > least) ++row;
+    if (row == design.rows) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<int> find_separated_rows(const Design& design, const int* y, const Tasks& tasks) {
@@ -134,6 +154,7 @@ std::vector<int> find_separated_rows(const Design& design, const int* y, const T
   std::transform(y, y + design.rows, sign.begin(), [](int event) { return 2.0 * event - 1; });
   std::vector<int> rows(design.rows);
   std::iota(rows.begin(), rows.end(), 0);
+  if (climbs_to_complete_separation(design, y, sign, tasks)) return rows;
 
   // One direction need not predict every row that can be predicted, so look again among the rest.
   std::vector<int> separated;
