@@ -81,3 +81,15 @@ cpp_close_lines <- function(file) {
     invisible(.Call(`_cuiselect_cpp_close_lines`, file))
 }
 
+cpp_correlations <- function(x, least, job) {
+    .Call(`_cuiselect_cpp_correlations`, x, least, job)
+}
+
+cpp_slab_sample <- function(chains, problem, sweeps, thin, job) {
+    .Call(`_cuiselect_cpp_slab_sample`, chains, problem, sweeps, thin, job)
+}
+
+cpp_average_link <- function(rows, models) {
+    .Call(`_cuiselect_cpp_average_link`, rows, models)
+}
+

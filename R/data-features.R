@@ -1,5 +1,6 @@
 # Features are what is learnt from training rows in order to turn any rows into a model's columns:
-# the vocabulary, the weighting and the covariates' levels. They hold no ids.
+# the vocabulary, the weighting and the covariates' levels. They hold no ids. A selection may add `length`, from
+# `learn_length()`, and its refit `members`: for each term that stands for several concepts, all of them.
 
 weightings <- c("binary", "count", "tfidf")
 
@@ -77,17 +78,51 @@ feature_matrix <- function(features, rows, terms = features$terms$term, call = c
     check_same_counting(features, rows, call)
     check_shared_concepts(features, rows$values, vocabulary, call)
   }
-  wanted <- intersect(terms, vocabulary)
-  # A note's length is measured over the whole training vocabulary.
-  values <- concept_columns(features, rows, if (features$weighting == "tfidf") vocabulary else wanted, call)
-  values <- weight_counts(values, features$weighting, features$tfidf)
-  if (length(wanted) < length(terms)) {
+  counts <- concept_columns(features, rows, needed_concepts(features, terms), call)
+  values <- weight_counts(counts, features$weighting, features$tfidf)
+  members <- features$members[names(features$members) %in% terms]
+  if (length(members) > 0) {
+    values <- values[, colnames(values) %in% c(terms, unlist(members)), drop = FALSE]
+    lead <- rep(names(members), lengths(members))[match(colnames(values), unlist(members))]
+    values <- join_columns(as_sparse(values), data.table::fcoalesce(lead, colnames(values)))
+  }
+  if (length_term %in% terms) {
+    values <- cbind(values, length_column(counts, features$length))
+  }
+  if (!all(terms %in% c(vocabulary, length_term))) {
     values <- cbind(values, covariate_matrix(features$levels, rows$covariates, call))
   }
   if (!identical(colnames(values), terms)) {
     values <- values[, match(terms, colnames(values)), drop = FALSE]
   }
   values
+}
+
+#' The concepts from which `terms` are worked out. A note's length is measured over the whole training vocabulary.
+#' @noRd
+needed_concepts <- function(features, terms) {
+  vocabulary <- features$terms$term[!features$terms$covariate]
+  if (features$weighting == "tfidf" || length_term %in% terms) {
+    return(vocabulary)
+  }
+  intersect(c(terms, unlist(features$members[names(features$members) %in% terms])), vocabulary)
+}
+
+length_term <- "(Note length)"
+
+log_lengths <- function(counts) {
+  log1p(unname(Matrix::rowSums(counts != 0)))
+}
+
+#' @return The `centre` and `scale` that standardise the rows' lengths; `NULL` if all are as long.
+#' @noRd
+learn_length <- function(counts) {
+  sizes <- log_lengths(counts)
+  if (any(sizes != sizes[1])) c(centre = mean(sizes), scale = stats::sd(sizes))
+}
+
+length_column <- function(counts, learnt) {
+  matrix((log_lengths(counts) - learnt[["centre"]]) / learnt[["scale"]], dimnames = list(NULL, length_term))
 }
 
 check_same_counting <- function(features, rows, call) {

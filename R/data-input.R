@@ -31,6 +31,13 @@ as_rows <- function(x, y = NULL, part = "train", event = NULL, outcome = "both",
   list(values = values, y = coded$y, event = coded$event)
 }
 
+rows_to_predict <- function(new, arg, call = caller_env()) {
+  if (!inherits(new, c("cui_data", "cui_split"))) {
+    new <- as_predictors(new, arg, call)
+  }
+  as_rows(new, part = "test", outcome = "optional", call = call)
+}
+
 #' A checked dgCMatrix or double matrix, from any matrix, numeric data frame or vector (one column)
 #' @noRd
 as_predictors <- function(x, arg = caller_arg(x), call = caller_env()) {

@@ -107,10 +107,7 @@ interpolation_weights <- function(lambda, s) {
 #' @return A matrix with the row names of `new`.
 #' @noRd
 linear_predictor <- function(features, coefficients, new, needs_offset, newoffset, arg, call = caller_env()) {
-  if (!inherits(new, c("cui_data", "cui_split"))) {
-    new <- as_predictors(new, arg, call)
-  }
-  rows <- as_rows(new, part = "test", outcome = "optional", call = call)
+  rows <- rows_to_predict(new, arg, call)
   if (needs_offset && is.null(newoffset)) {
     cli::cli_abort("The fit had an offset, so {.arg newoffset} is needed.", call = call)
   }

@@ -28,8 +28,8 @@ shared_terms <- function(model, sample, near) {
 lead_columns <- function(training, held_out, columns) {
   lead <- seq_len(ncol(training))
   pairs <- correlated_pairs(training[, columns, drop = FALSE], near_correlation)
-  for (k in seq_len(nrow(pairs))) {
-    pair <- columns[pairs[k, ]]
+  for (k in which(pairs$correlation > 0)) {
+    pair <- columns[c(pairs$first[k], pairs$second[k])]
     values <- lapply(pair, dense_column, x = held_out)
     if (all(lead[pair] == pair) &&
           isTRUE(suppressWarnings(stats::cor(values[[1]], values[[2]])) >= apart_correlation)) {
@@ -37,36 +37,6 @@ lead_columns <- function(training, held_out, columns) {
     }
   }
   lead
-}
-
-#' @param x A dgCMatrix with no negative values.
-#' @return A matrix with a row for each pair of columns, in order of the second and then the first, which is lower.
-#' @noRd
-correlated_pairs <- function(x, least) {
-  if (ncol(x) < 2) {
-    return(matrix(0L, 0, 2))
-  }
-  products <- Matrix::crossprod(x)
-  totals <- Matrix::colSums(x)
-  spread <- sqrt(pmax(Matrix::diag(products) - totals^2 / nrow(x), 0))
-  cells <- Matrix::summary(Matrix::triu(products, 1))
-  covariance <- cells$x - totals[cells$i] * totals[cells$j] / nrow(x)
-  close <- covariance > 1e-9 & covariance >= least * spread[cells$i] * spread[cells$j]
-  cbind(cells$i[close], cells$j[close])
-}
-
-#' A column for each lead, which has whatever any of its members has
-#' @param same_as Character vector: each column's lead.
-#' @noRd
-join_columns <- function(x, same_as) {
-  leads <- unique(same_as)
-  column <- rep.int(match(same_as, leads), diff(x@p))
-  largest <- order(-x@x)
-  largest <- largest[data.table::rowid(x@i[largest], column[largest]) == 1]
-  Matrix::sparseMatrix(
-    x@i[largest] + 1L, column[largest],
-    x = x@x[largest], dims = c(nrow(x), length(leads)), dimnames = list(NULL, leads)
-  )
 }
 
 #' Add to each note the other members of its term

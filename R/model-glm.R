@@ -259,6 +259,7 @@ print.cui_model <- function(x, ...) {
   left_out <- nrow(x$selected) - x$rank + 1
   print_text(
     if (left_out > 0) cli::pluralize("{left_out} more selected term{?s} add{?s/} nothing to these. "),
+    if (!is.null(x$members)) cli::pluralize("They also stand for {nrow(x$members)} near-duplicate{?s}. "),
     "For intervals", if (!is.null(x$held_out)) " from the held-out rows", ", see odds_ratios()."
   )
   invisible(x)

@@ -52,12 +52,6 @@ first_identical <- function(x) {
   as.character(colnames(x))[first]
 }
 
-# Unlike x[, j], this takes no time for the other columns.
-dense_column <- function(x, j) {
-  entries <- x@p[j] + seq_len(x@p[j + 1] - x@p[j])
-  replace(numeric(nrow(x)), x@i[entries] + 1L, x@x[entries])
-}
-
 #' The terms to blame for separation
 #' @param separated Logical vector: the rows that are predicted perfectly.
 #' @return A list of character vectors: those that separate `alone`, and those that separate further rows `together`.

@@ -37,7 +37,8 @@ odds_ratio_columns <- c(
 #' Two names for one finding would share its effect, and neither would show it. So on held-out rows, concepts whose
 #' correlation on the training rows is at least 0.9 are one term, which a row has if it has any of them. Each keeps its
 #' own row of the table, and `note` names the others. If the held-out rows tell them apart (a correlation below 0.5),
-#' they are estimated apart. On training rows only identical columns are one term.
+#' they are estimated apart. On training rows only identical columns are one term. The findings of a Bayesian
+#' selection are one term on any rows, and are listed in the same way.
 #'
 #' @param model A `cui_model`, from [refit()][refit.cui_selection()].
 #' @param rows String: `"held-out"` (or `"test"`) or `"training"`. `NULL` means the held-out rows if there are any.
@@ -90,10 +91,12 @@ odds_ratios <- function(model, rows = NULL, level = 0.95, intercept = FALSE, fir
   estimates <- estimate_terms(model, fit, joined, unique(table$same_as), rows, level, interval, job)
   estimates <- estimates[match(table$same_as, estimates$term), ]
   estimates$note <- note_members(model, table, estimates$note, sample)
+  table <- data.frame(table, estimates[-1], rows = rep(rows, nrow(table)), row.names = NULL)[odds_ratio_columns]
   structure(
-    data.frame(table, estimates[-1], rows = rep(rows, nrow(table)), row.names = NULL)[odds_ratio_columns],
+    with_members(table, model),
     level = level, sample = describe_rows(sample$y, model$event, rows), format_version = format_version,
-    per_unit = any(sample$x@x != 1), interval = interval, design = design_of(sample),
+    per_unit = any(column_totals(sample$x, sample$x@x != 1)[colnames(sample$x) != length_term] > 0),
+    interval = interval, design = design_of(sample),
     class = c("cui_odds_ratios", "data.frame")
   )
 }
@@ -242,6 +245,7 @@ describe_odds_ratios <- function(x) {
     if ("weights" %in% attr(x, "design")) " The rows have their sampling weights.",
     if ("groups" %in% attr(x, "design")) " Intervals allow for rows of one group being alike.",
     if (isTRUE(attr(x, "per_unit"))) " Those of counts, TF-IDF and numeric covariates are per unit.",
+    if (length_term %in% x$term) " That of note length is per standard deviation of log(1 + concepts).",
     if ("training" %in% x$rows) " Not adjusted for selection: effects and significance are overstated."
   )
 }

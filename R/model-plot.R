@@ -77,7 +77,3 @@ ratio_breaks <- function(limits) {
   }
   10^(-5:5 * ceiling(diff(powers) / 5.5))
 }
-
-wrap_caption <- function(text) {
-  paste(strwrap(text, 90), collapse = "\n")
-}

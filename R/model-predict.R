@@ -4,8 +4,8 @@
 #' mentions counts as zero; in a matrix or data frame, a missing column is an error. Other columns are ignored.
 #'
 #' A matrix or data frame holds counts, and covariates either as they were given to [cui_data()] or as the model's own
-#' columns. With `weighting = "tfidf"` it needs every concept of the training rows, since a note's length depends on all
-#' of them. A data frame from [stats::model.frame()] is used as it is.
+#' columns. With `weighting = "tfidf"` or a term for note length, it needs every candidate concept, since a note's
+#' length depends on all of them. A data frame from [stats::model.frame()] is used as it is.
 #'
 #' @param object A `cui_model`, from [refit()][refit.cui_selection()].
 #' @param newdata A split, whose test rows are used; a [cui_data()], with or without outcomes; a matrix; a data frame;
@@ -91,7 +91,7 @@ table_columns <- function(features, table, terms, call) {
   }
   covariates <- intersect(terms, features$terms$term[features$terms$covariate])
   concepts <- setdiff(terms, covariates)
-  needed <- if (features$weighting == "tfidf" || identical(features$named, FALSE)) features$terms$term else concepts
+  needed <- if (identical(features$named, FALSE)) features$terms$term else needed_concepts(features, concepts)
   rows <- list(values = take(needed), covariates = if (is.data.frame(table)) table)
   if (length(covariates) == 0 || is.data.frame(table) && all(names(features$levels) %in% names(table))) {
     return(feature_matrix(features, rows, terms, call = call))

@@ -12,6 +12,9 @@ max_refit_terms <- 2000
 #'   [odds_ratios()] lists them all.
 #' * **Other linear dependence.** A column that is constant, or a combination of earlier ones, is left out with a
 #'   message. The fitted values are the same as with it.
+#' * **A Bayesian selection** gives a term for each finding, named after its lead, which a row has if it has any member.
+#'   If it adjusted for note length, so does the refit, in the term `(Note length)`. To predict, use the selection
+#'   itself: its average is better calibrated.
 #' * **An empty selection** gives a model with only an intercept.
 #' * **Sampling weights** of the [cui_data()] are used, and the standard errors are then those of a survey whose
 #'   clusters are the groups. An offset given to [select_cuis()] is not used, and a warning says so.
@@ -43,36 +46,36 @@ max_refit_terms <- 2000
 refit.cui_selection <- function(object, x, y = NULL, ..., selection = object, threads = default_threads()) {
   rlang::check_dots_empty()
   rlang::check_required(x)
-  terms <- as.character(selection$selected)
-  if (length(terms) > max_refit_terms) {
+  size <- length(selection$selected)
+  if (size > max_refit_terms) {
     cli::cli_abort(c(
-      "The selection has {format_count(length(terms))} terms; at most {format_count(max_refit_terms)} can be refitted.",
+      "The selection has {format_count(size)} terms; at most {format_count(max_refit_terms)} can be refitted.",
       i = "Select fewer with a larger {.arg alpha}, or predict from the selection itself."
     ))
   }
-  held_out <- NULL
-  if (inherits(x, "cui_split")) {
+  is_split <- inherits(x, "cui_split")
+  if (is_split) {
     x <- checked_split(x)
     check_held_out(selection, x)
-    held_out <- model_sample(selection, as_rows(x, part = "test", outcome = "any"))
   }
   rows <- rows_with_event(x, y, selection$event, "train", "both")
+  plan <- refit_terms(selection, rows)
+  held_out <- if (is_split) model_sample(plan, as_rows(x, part = "test", outcome = "any"))
   memory <- remember_rows(rows, selection$features)
-  rows$weights <- refit_weights(selection, rows, memory, has_test = !is.null(held_out))
-  training <- model_sample(selection, rows)
+  rows$weights <- refit_weights(selection, rows, memory, has_test = is_split)
+  training <- model_sample(plan, rows)
   # The training rows' groups matter only to a weighted fit: the paper's intervals treat rows as independent.
   training$group <- if (!is.null(training$weights)) training$group
 
   job <- new_job(threads, "Refitting")
   fit <- fit_logistic(training, job)
-  independent <- training$x[, !terms %in% names(fit$dependent), drop = FALSE]
-  selected <- selection$features$terms[match(terms, selection$features$terms$term), ]
+  selected <- plan$selected
+  independent <- training$x[, !selected$term %in% names(fit$dependent), drop = FALSE]
   selected$same_as <- first_identical(training$x)
-  rownames(selected) <- NULL
   model <- new_result(
     c(glm_fields(fit, replace(training, "x", list(independent))), list(
       firth = fit$firth, separating = separating_terms(independent, training$y, fit$separated, job),
-      selected = selected, event = selection$event, features = selection$features,
+      selected = selected, members = plan$members, event = selection$event, features = plan$features,
       training = training, held_out = held_out,
       memories = if (!is.null(selection$memories)) unique(c(selection$memories, list(memory)))
     )),
@@ -82,8 +85,10 @@ refit.cui_selection <- function(object, x, y = NULL, ..., selection = object, th
   model
 }
 
-model_sample <- function(selection, rows, call = caller_env()) {
-  columns <- feature_matrix(selection$features, rows, as.character(selection$selected), call = call)
+#' @param plan The result of `refit_terms()`.
+#' @noRd
+model_sample <- function(plan, rows, call = caller_env()) {
+  columns <- feature_matrix(plan$features, rows, plan$selected$term, call = call)
   x <- Matrix::drop0(as_sparse(columns))
   # Weights given to select_cuis() may be 0, as glmnet's may.
   used <- (rows$weights %||% rep(1, nrow(x))) > 0
@@ -182,7 +187,7 @@ model_formula <- function(terms) {
 }
 
 term_names <- function(model, terms) {
-  model$selected$name[match(terms, model$selected$term)]
+  c(model$selected$name, model$members$name)[match(terms, c(model$selected$term, model$members$term))]
 }
 
 list_terms <- function(model, terms, most = 4) {

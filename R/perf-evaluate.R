@@ -1,7 +1,8 @@
 #' Measure a model on test rows
 #'
 #' `evaluate(model, x, y, threshold = 0.5)` predicts the rows of `x` and gives the confusion matrix and metrics, with
-#' intervals. Given a selection in place of a refitted model, it measures the penalised model that made the selection.
+#' intervals. Given a selection in place of a refitted model, it measures the selection's
+#' [own model][predict.cui_selection()].
 #'
 #' @section Training rows:
 #' A fit knows the rows that selected or fitted it. A split whose test rows include any of them is an error, and so are

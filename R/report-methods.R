@@ -91,14 +91,18 @@ describe_refitting <- function(study) {
     sprintf("the %s rows of %s", rows, names(Filter(function(table) "Firth" %in% table$method, tables)))
   }
   firth <- c(penalised(study$training_odds_ratios, "training"), penalised(held_out, "test"))
+  averaged <- is_average(study$selections[[1]])
   c(describe_unrefitted(study$odds_ratios), if (sum(vapply(held_out, nrow, 0L)) == 0) {
-    if (length(held_out) > 0) "With no term, every row was given the training rows' share of cases."
+    if (length(held_out) > 0 && !averaged) "With no term, every row was given the training rows' share of cases."
   } else {
     c(
-      "A logistic regression on the selected terms was fitted to the training rows for prediction,",
+      "A logistic regression on the selected terms",
+      if (length_term %in% unlist(lapply(held_out, `[[`, "term"))) "and note length",
+      if (averaged) "was fitted to the training rows," else "was fitted to the training rows for prediction,",
       "and again to the test rows for odds ratios that the selection does not bias. Fits were by maximum",
       if (length(firth) == 0) "likelihood." else
         sprintf("likelihood, but with Firth's penalty for %s (separated, or few for so many terms).", toString(firth)),
+      if (has_findings(held_out)) "A finding was one term, which a row had if it had any of the finding's concepts.",
       if (any(grepl("near-duplicate", unlist(lapply(held_out, `[[`, "note"))))) {
         sprintf(
           "On the test rows, concepts with a correlation of at least %g in training were one term.", near_correlation
@@ -126,6 +130,9 @@ describe_design <- function(design) {
 describe_measuring <- function(study) {
   performance <- study$performances[[1]]
   paste0(
+    if (is_average(study$selections[[1]])) {
+      sprintf("Predictions were the mean probability of %d posterior draws. ", ncol(study$selections[[1]]$draws))
+    },
     "Performance was measured on the test rows, predicting a case at a probability of ", performance$threshold,
     " or more, with ", describe_resamples(performance$level, performance$resamples, performance$group), ".",
     if (length(study$models) > 1) paste0(

@@ -38,8 +38,8 @@ write_report <- function(study, file, mentions = NULL, title = "Concept selectio
   }
   word <- report_is_word(file)
   body <- list(
-    overview_section(study), cohort_section(study, cohort), checks_section(study$checks), odds_ratio_section(study),
-    performance_section(study, threads),
+    overview_section(study), cohort_section(study, cohort), checks_section(study$checks), findings_section(study),
+    odds_ratio_section(study), performance_section(study, threads),
     if (!is.null(mentions)) trigger_section(study, mentions),
     paper_section(study), report_section("Methods", lapply(methods_text(study), htmltools::p))
   )
@@ -76,7 +76,8 @@ report_is_word <- function(file, call = caller_env()) {
 
 overview_section <- function(study) {
   caption <- "The concepts in each model, and its test performance with 95% intervals"
-  report_section("In brief", report_table(study_overview(study), caption, describe_unrefitted(study$odds_ratios)))
+  notes <- c(describe_unrefitted(study$odds_ratios), describe_average(study))
+  report_section("In brief", report_table(study_overview(study), caption, notes))
 }
 
 cohort_section <- function(study, cohort) {
@@ -111,6 +112,14 @@ checks_section <- function(checks) {
     htmltools::tags$ul(lapply(checks$message, htmltools::tags$li))
   }
   report_section("Checks of the data", found)
+}
+
+findings_section <- function(study) {
+  selections <- Filter(function(selection) !is.null(selection$groups), study$selections)
+  figures <- Map(function(selection, name) {
+    report_figure(autoplot(selection), paste("Posterior probabilities of the likeliest findings,", name), height = 7)
+  }, selections, names(selections))
+  if (length(figures) > 0) report_section("How sure each finding is", unname(figures))
 }
 
 odds_ratio_section <- function(study) {
@@ -159,12 +168,16 @@ performance_section <- function(study, threads) {
     pr = "Precision-recall curves (the paper's Figure 5)", roc = "ROC curves (the paper's Figure 6)",
     calibration = "Calibration"
   )
+  models <- if (is_average(study$selections[[1]])) {
+    list("The model averages" = study$performances, "The models refitted to the selected findings" = study$refitted)
+  } else {
+    list("The refitted models" = study$performances, "The penalised models that made the selections" = study$penalised)
+  }
+  captions <- paste0(names(models), ", with 95% intervals")
   report_section(
     "Performance on the test rows",
-    report_table(metric_table(study$performances), "The refitted models, with 95% intervals",
-                 describe_unrefitted(study$odds_ratios)),
-    comparisons,
-    report_table(metric_table(study$penalised), "The penalised models that made the selections, with 95% intervals"),
+    report_table(metric_table(models[[1]]), captions[1], describe_unrefitted(study$odds_ratios)),
+    comparisons, report_table(metric_table(refitted(models[[2]])), captions[2]),
     lapply(names(figures), function(type) report_figure(autoplot(study, type), figures[[type]], height = 4.8))
   )
 }
@@ -173,6 +186,7 @@ trigger_section <- function(study, mentions, most = 8) {
   # One pass over the mentions serves every model.
   pooled <- study$selections[[1]]
   pooled$selected <- sort(unique(unlist(lapply(study$selections, selected_concepts))), method = "radix")
+  pooled$groups <- NULL
   pooled$features$terms <- do.call(rbind, lapply(study$selections, function(selection) selection$features$terms))
   if (length(pooled$selected) == 0) {
     return(NULL)

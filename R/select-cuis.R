@@ -4,7 +4,8 @@
 #' times, and keep the concepts that are non-zero at `lambda.1se` every time. After the same `set.seed()` it has the
 #' folds of `replicate(100, cv.glmnet(...))`.
 #'
-#' That rule has no error guarantee; `method = "stability"` has one. `vignette("methods")` says which to use when.
+#' That rule selects many false concepts. For a new study, `method = "bayes"` gives a short list and calibrated
+#' predictions; `method = "stability"` has an error bound. `vignette("methods")` says which to use when.
 #'
 #' A `cui_data`'s groups and copied notes stay in one fold, and its sampling weights are used. A bare matrix has
 #' glmnet's folds. The selection remembers its training rows, by fingerprints from which no id can be recovered, so that
@@ -17,13 +18,14 @@
 #'
 #' @param x A split (only its training rows are used), a [cui_data()], or a dense or sparse matrix.
 #' @param y The outcome, only for a matrix: 0/1, logical, yes/no, case/control, or any two labels with `event`.
-#' @param method String: `"paper"` or `"stability"`.
+#' @param method String: `"paper"`, `"bayes"` or `"stability"`.
 #' @param alpha Number from 0 (ridge) to 1 (lasso). With the paper's method, several are tried on the same folds, and
 #'   the one with the best mean cross-validated loss at `lambda.min` is used.
 #' @param repeats,nfolds Whole numbers, for the paper's method.
 #' @param weighting String: `"binary"`, `"count"` or `"tfidf"`; see [cui_matrix()]. By default concepts are binary and
 #'   a matrix is taken as it is.
-#' @param min_docs Whole number: the fewest training rows that a concept must occur in.
+#' @param min_docs Whole number: the fewest training rows that a concept must occur in. The default is 5 for the
+#'   Bayesian method, and otherwise 1.
 #' @param ... The method's own options, which its section lists; and for the elastic net, `scaling` and the arguments of
 #'   [enet()], such as `penalty.factor` or `thresh`. Sampling weights belong in [cui_data()], where they reach the test
 #'   rows too. `weights` given here reach only the selection and its [refit()], and an `offset` only the selection.
@@ -35,7 +37,11 @@
 #'   [future::plan()], the work is spread over its workers. Results depend on neither.
 #' @return A `cui_selection`, which holds no ids or text:
 #'   * `selected`: the selected columns' names. There may be none.
-#'   * `frequency`: for every column, the share of repeats or halves that kept it.
+#'     The Bayesian method gives each selected finding's lead.
+#'   * `frequency`: for every column, the share of repeats or halves that kept it, or its inclusion probability.
+#'   * `groups`: a row for each candidate `term`, with its finding's `lead`, its `correlation` with that, the finding's
+#'     `probability` and whether it is `selected` (the Bayesian method).
+#'   * `convergence`: the `sweeps`, Monte Carlo `error` and `rhat`, and whether the chains `converged` (the same).
 #'   * `lambda`: the lambda chosen in each repeat (the paper's method).
 #'   * `foldid`: the folds or halves.
 #'   * `settings`: every setting that can change the result, with `q`, `cutoff` and `pfer` worked out.
@@ -52,12 +58,14 @@
 #' )
 #' split <- split_data(data, seed = 1)
 #' select_cuis(split, seed = 1, threads = 2)
+#' select_cuis(split, method = "bayes", seed = 1, threads = 2)
 #' select_cuis(split, method = "stability", seed = 1, threads = 2)
 #' @export
 select_cuis <- function(x, y = NULL, method = "paper", alpha = 0.5, repeats = 100, nfolds = 10, weighting = NULL,
-                        min_docs = 1, ..., penalize_covariates = FALSE, event = NULL, group = NULL, seed = NULL,
+                        min_docs = NULL, ..., penalize_covariates = FALSE, event = NULL, group = NULL, seed = NULL,
                         threads = default_threads()) {
   run <- selection_method(method)$run
+  min_docs <- min_docs %||% selection_method(method)$min_docs
   given <- names(match.call())
   check_method_arguments(method, given)
   rows <- with_group(as_rows(x, y, event = event), group)
@@ -75,8 +83,9 @@ select_cuis <- function(x, y = NULL, method = "paper", alpha = 0.5, repeats = 10
     by_group = isTRUE(rows$has_patients), by_copies = isTRUE(rows$copied > 0), seed = seed, rng = RNGkind(),
     version = getNamespaceVersion("cuiselect")[[1]]
   ))
+  found$features <- found$features %||% input$features
   new_result(c(found, list(
-    method = method, features = input$features, event = rows$event, n = length(rows$y), events = sum(rows$y),
+    method = method, event = rows$event, n = length(rows$y), events = sum(rows$y),
     memories = list(remember_rows(rows, input$features))
   )), "cui_selection")
 }

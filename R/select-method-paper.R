@@ -11,7 +11,7 @@ NULL
 
 method_paper <- function() {
   list(
-    run = run_repeats, summarise = summarise_repeats, describe = describe_repeats,
+    run = run_repeats, summarise = summarise_repeats, describe = describe_repeats, advise = advise_repeats, min_docs = 1,
     plots = list(frequency = plot_repeat_shares, cv = plot_mean_curve, path = plot_selection_path, alpha = plot_tuning)
   )
 }
@@ -128,6 +128,13 @@ summarise_repeats <- function(x) {
     if (x$empty_repeats > 0) {
       sprintf("%d of %d repeats chose the model with no concepts.", x$empty_repeats, settings$repeats)
     }
+  )
+}
+
+advise_repeats <- function(selection) {
+  c(
+    "This rule often misses a real effect when cases are few. Try method = \"bayes\", or rule = \"lambda.min\".",
+    if (any(selection$frequency > 0 & selection$frequency < 1)) "tidy() lists the concepts that some repeats kept."
   )
 }
 

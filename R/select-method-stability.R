@@ -13,8 +13,8 @@ NULL
 
 method_stability <- function() {
   list(
-    run = run_stability, summarise = summarise_stability, describe = describe_stability,
-    plots = list(frequency = plot_half_shares, path = plot_selection_path)
+    run = run_stability, summarise = summarise_stability, describe = describe_stability, advise = advise_stability,
+    min_docs = 1, plots = list(frequency = plot_half_shares, path = plot_selection_path)
   )
 }
 
@@ -178,6 +178,10 @@ summarise_stability <- function(selection) {
     ),
     sprintf("Expected false selections: at most %.2g (assumption: %s).", settings$pfer, settings$assumption)
   )
+}
+
+advise_stability <- function(selection) {
+  "Try a larger `pfer`, or method = \"bayes\" if near-duplicates split the vote. tidy() lists the nearest misses."
 }
 
 describe_stability <- function(selections) {

@@ -2,8 +2,10 @@
 #
 # - `run(task, ...)` selects. Its other formal arguments are the method's own options; `task` has the `input` of
 #   `model_input()`, the training `rows`, the names of the arguments `given`, `threads` and the `call`. It returns the
-#   selection's fields: `selected`, `frequency`, `settings`, `penalised` (whose `coefficients` predict) and any others.
-# - `summarise(selection)` gives the lines that print() adds.
+#   selection's fields: `selected`, `frequency`, `settings` and any others. It predicts by `penalised$coefficients`, or
+#   by the average of `draws` (select-average.R). With `groups`, a selected term stands for all its group's members.
+# - `min_docs` is its default for that argument.
+# - `summarise(selection)` gives the lines that print() adds, and `advise(selection)` what to try if it is empty.
 # - `describe(selections)` gives a study's methods, as sentences.
 # - `plots` is a named list of functions of a selection and `max_terms`. The first is the default.
 
@@ -21,9 +23,9 @@ check_method_arguments <- function(name, given, call = caller_env()) {
   refuse_arguments(foreign, name, call)
 }
 
-refuse_arguments <- function(foreign, method, call) {
+refuse_arguments <- function(foreign, method, call, remedy = NULL) {
   if (length(foreign) > 0) {
-    cli::cli_abort('{.arg {foreign}} {?does/do} not apply to {.code method = "{method}"}.', call = call)
+    cli::cli_abort(c('{.arg {foreign}} {?does/do} not apply to {.code method = "{method}"}.', i = remedy), call = call)
   }
 }
 

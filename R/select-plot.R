@@ -1,13 +1,16 @@
 #' Plot a selection
 #'
 #' @param object A `cui_selection`, from [select_cuis()].
-#' @param type String. Stability selection has only `"frequency"`, the default, and `"path"`.
+#' @param type String. The paper's method has the first four, stability selection `"frequency"` and `"path"`, and the
+#'   Bayesian method the last two. The default is the method's first.
 #'   * `"frequency"`: the share of repeats or halves that kept each concept.
 #'   * `"cv"`: the cross-validation curve, averaged over repeats, with each repeat's lambda. It is approximate
 #'     wherever it could not change that lambda; [cv_enet()] computes every point.
 #'   * `"path"`: the coefficients of the concepts that any repeat or half kept.
 #'   * `"alpha"`: the cross-validated loss of each `alpha` tried.
-#' @param max_terms Whole number: the most concepts to name in the frequency plot. If more than that were selected, it
+#'   * `"probability"`: the posterior probability of each finding, and of its members.
+#'   * `"trace"`: each chain's log-likelihood and model size. Chains that agree overlap, and have no trend.
+#' @param max_terms Whole number: the most concepts to name in the first plot. If more than that were selected, it
 #'   shows every concept by rank, with no names.
 #' @param ... Must be empty.
 #' @return A ggplot.
@@ -54,6 +57,6 @@ plot_frequencies <- function(selection, max_terms, needed, title) {
 }
 
 name_axis <- function(table) {
-  labels <- concept_label(table$term, table$name, 36)
+  labels <- paste0(ifelse(is_later_member(table), "+ ", ""), concept_label(table$term, table$name, 36))
   ggplot2::scale_y_reverse(NULL, breaks = table$rank, labels = labels, expand = c(0, 0.3))
 }

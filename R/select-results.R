@@ -4,8 +4,11 @@
 #' @param all Flag: also list the columns that no repeat or half kept?
 #' @param ... Unused.
 #' @return `tidy()`: a data frame with `term`, `name`, `semtypes`, `frequency` and `selected`, most frequent first.
+#'   For the Bayesian method it is in order of finding, every member of a selected one is `selected`, and there are also
+#'   the finding's `lead` and `probability`.
 #'   `glance()`: one row with the counts and the main settings. `coef()`: the non-zero coefficients of the
-#'   [penalised model][predict.cui_selection()], which may use concepts that were not selected.
+#'   [penalised model][predict.cui_selection()], or the mean of the averaged models'. Both may use concepts that were
+#'   not selected.
 #' @examples
 #' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")
 #' selection <- select_cuis(data, repeats = 10, seed = 1, threads = 2)
@@ -17,9 +20,16 @@ tidy.cui_selection <- function(x, all = FALSE, ...) {
   check_flag(all)
   table <- x$features$terms[c("term", "name", "semtypes")]
   table$frequency <- unname(x$frequency)
-  table$selected <- table$term %in% x$selected
-  table <- table[order(-table$frequency), ]
-  data.frame(table[all | table$frequency > 0, ], row.names = NULL)
+  table$selected <- table$term %in% selected_terms(x)
+  ranks <- order(-table$frequency)
+  if (!is.null(x$groups)) {
+    place <- match(table$term, x$groups$term)
+    table$lead <- x$groups$lead[place]
+    table$probability <- data.table::fcoalesce(x$groups$probability[place], table$frequency)
+    ranks <- order(-table$probability, place)
+  }
+  table <- table[ranks, ]
+  data.frame(table[all | table$frequency > 0 | table$selected, ], row.names = NULL)
 }
 
 #' @rdname tidy.cui_selection
@@ -36,7 +46,7 @@ glance.cui_selection <- function(x, ...) {
 #' @rdname tidy.cui_selection
 #' @export
 coef.cui_selection <- function(object, ...) {
-  object$penalised$coefficients
+  object$penalised$coefficients %||% Matrix::rowMeans(object$draws)
 }
 
 #' @rdname tidy.cui_selection
@@ -54,12 +64,45 @@ print.cui_selection <- function(x, ...) {
   if (nrow(table) > 0) {
     cat("\n")
   }
-  print_terms(table$term, table$name, list(frequency = sprintf("%.2f", table$frequency)), "concept")
+  if (is.null(x$groups)) {
+    print_terms(table$term, table$name, list(frequency = sprintf("%.2f", table$frequency)), "concept")
+  } else {
+    print_findings(table)
+  }
+  if (count_selected(x) == 0) {
+    print_text("No concept was selected. ", advice_for(x))
+  }
   invisible(x)
 }
 
-#' Predict with a selection's penalised model
+print_findings <- function(table) {
+  is_member <- is_later_member(table)
+  columns <- list(probability = ifelse(is_member, "", sprintf("%.2f", table$probability)))
+  columns$alone <- if (any(is_member)) {
+    ifelse(table$lead %in% table$lead[is_member], sprintf("%.2f", table$frequency), "")
+  }
+  print_terms(table$term, table$name, columns, "concept", prefix = ifelse(is_member, "+ ", ""), rows = 20)
+  if (any(is_member)) {
+    print_text("+ A near-duplicate of the concept above. They are one finding, and the data may not tell which matters.")
+  }
+}
+
+#' @param table Rows of a tidied selection.
+#' @noRd
+is_later_member <- function(table) {
+  (table$term != (table$lead %||% table$term)) %in% TRUE
+}
+
+advice_for <- function(selection) {
+  paste(selection_method(selection$method)$advise(selection), collapse = " ")
+}
+
+#' Predict with a selection's own model
 #'
+#' The Bayesian method averages the probabilities of 250 models drawn from the posterior; `"link"` is the log odds of
+#' that average. A matrix must then have every candidate concept, since a note's length depends on all of them.
+#'
+#' The other methods use their penalised model.
 #' The penalised model is the elastic net of all training rows: at the median of the repeats' lambdas for the paper's
 #' method, and where `q` concepts have entered for stability selection. It may use concepts that were not selected.
 #'
@@ -80,15 +123,29 @@ print.cui_selection <- function(x, ...) {
 predict.cui_selection <- function(object, newdata = x, type = c("link", "response"), newoffset = NULL, ..., x = NULL) {
   type <- rlang::arg_match(type)
   rlang::check_dots_empty()
-  coefficients <- as_sparse(as.matrix(object$penalised$coefficients))
-  link <- linear_predictor(object$features, coefficients, newdata, isTRUE(object$settings$offset), newoffset, "newdata")
-  link <- stats::setNames(link[, 1], rownames(link))
+  if (!is_average(object)) {
+    coefficients <- as_sparse(as.matrix(object$penalised$coefficients))
+    has_offset <- isTRUE(object$settings$offset)
+    link <- linear_predictor(object$features, coefficients, newdata, has_offset, newoffset, "newdata")
+    link <- stats::setNames(link[, 1], rownames(link))
+  } else {
+    rows <- rows_to_predict(newdata, "newdata")
+    link <- average_link(object$draws, feature_matrix(object$features, rows, rownames(object$draws)[-1]))
+    names(link) <- rownames(rows$values)
+  }
   if (type == "link") link else stats::plogis(link)
+}
+
+#' The selected columns, and the other members of their findings
+#' @noRd
+selected_terms <- function(selection) {
+  groups <- selection$groups
+  union(as.character(selection$selected), groups$term[groups$lead %in% selection$selected])
 }
 
 selected_concepts <- function(selection) {
   terms <- selection$features$terms
-  intersect(as.character(selection$selected), terms$term[!terms$covariate])
+  intersect(selected_terms(selection), terms$term[!terms$covariate])
 }
 
 count_selected <- function(selection) {

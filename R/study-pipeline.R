@@ -1,8 +1,9 @@
 #' Take a split through select, refit and evaluate
 #' @param options A named list of arguments for `select_cuis()`.
 #' @param settings A list: `seed`, `decision_threshold` and `resamples`.
-#' @return A list: `selection` and its own performance, `penalised`; then the refitted `model` and its `performance`,
-#'   unless the selection has too many terms to refit.
+#' @return A list: `selection` and its own performance, `penalised`; the refitted `model`, unless the selection has too
+#'   many terms; and the `performance` to report. That is the refit's, unless there is none or the selection is an
+#'   average of models, which predicts better. The refit's is then `refitted`.
 #' @noRd
 run_pipeline <- function(split, options, settings, threads) {
   measure <- function(fit) {
@@ -22,6 +23,9 @@ run_pipeline <- function(split, options, settings, threads) {
     return(c(result, list(model = NULL, performance = result$penalised)))
   }
   model <- refit(selection, split, threads = threads)
+  if (is_average(selection)) {
+    return(c(result, list(model = model, performance = result$penalised, refitted = measure(model))))
+  }
   c(result, list(model = model, performance = measure(model)))
 }
 

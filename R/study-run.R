@@ -21,7 +21,8 @@
 #' @return A `cui_study`, which holds no ids and no text from the notes. These fields are lists, named as `sets` is:
 #'   * `$selections`, `$models`;
 #'   * `$odds_ratios`, from the held-out rows, and `$training_odds_ratios`, the paper's;
-#'   * `$performances` of the refitted models, and `$penalised`, those of the selections' own models.
+#'   * `$performances` of the refitted models, and `$penalised`, those of the selections' own models. With
+#'     `method = "bayes"`, both are the model average's, and the refitted models' are `$refitted`.
 #'
 #'   `$cohort` counts the rows on each side of the split, and `$checks` has what the data's checks found.
 #'   `$settings` and `$versions` say how the study was run.
@@ -60,7 +61,7 @@ cui_study <- function(data, sets = list(Full = paper_semtypes(), Reduced = paper
     list(
       selections = fit$selection, models = fit$model, odds_ratios = ratios(),
       training_odds_ratios = ratios("training", intercept = TRUE), performances = fit$performance,
-      penalised = fit$penalised
+      penalised = fit$penalised, refitted = fit$refitted
     )
   })
   fields <- lapply(rlang::set_names(names(fits[[1]])), function(field) lapply(fits, `[[`, field))

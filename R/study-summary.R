@@ -30,6 +30,7 @@ summary.cui_study <- function(object, ..., threads = default_threads()) {
     compare_models(performances[[1]], performances[[name]], pair, seed = object$settings$seed, threads = threads)
   })
   fields <- list(odds_ratios = object$odds_ratios, performances = performances, comparisons = comparisons)
+  fields$refitted <- object$refitted
   new_result(fields, "summary.cui_study")
 }
 
@@ -55,6 +56,16 @@ describe_unrefitted <- function(odds_ratios) {
   )
 }
 
+# `NULL` unless the study's models are averages.
+describe_average <- function(study) {
+  if (!is.null(study$refitted[[1]])) "Performance is that of the model average, which uses more than the selected concepts."
+}
+
+describe_empty <- function(selections) {
+  empty <- Filter(function(selection) count_selected(selection) == 0, selections)
+  sprintf("%s selected no concept. %s", names(empty), vapply(empty, advice_for, ""))
+}
+
 #' @export
 tidy.summary.cui_study <- tidy.cui_study
 
@@ -75,6 +86,8 @@ print.cui_study <- function(x, ...) {
   print_held_out(x$odds_ratios, rows = 10)
   cat("\n")
   print_top(study_overview(x))
+  lapply(describe_average(x), print_text)
+  lapply(describe_empty(x$selections), print_text)
   if (NROW(x$checks) > 0) {
     print_text("The data's checks found: ", toString(x$checks$check), "; see $checks.")
   }
@@ -88,6 +101,7 @@ print.summary.cui_study <- function(x, ...) {
   print_held_out(x$odds_ratios, rows = 20)
   cat("\nPerformance on the held-out rows:\n")
   print_top(metric_table(x$performances))
+  lapply(describe_average(x), print_text)
   for (comparison in x$comparisons) {
     area <- tidy(comparison)[tidy(comparison)$metric == "auc_roc", ]
     print_text(
@@ -116,6 +130,13 @@ print_held_out <- function(odds_ratios, rows) {
     na.rm = TRUE
   )))
   print_terms(terms$term[strongest], terms$name[strongest], lapply(columns, `[`, strongest), "Concept", rows = rows)
+  if (has_findings(odds_ratios)) {
+    print_text("Concepts with the same odds ratio may be one finding; see the notes of tidy().")
+  }
+}
+
+has_findings <- function(odds_ratios) {
+  any(startsWith(as.character(unlist(lapply(odds_ratios, `[[`, "note"))), "One finding"), na.rm = TRUE)
 }
 
 #' Every term of several tables of odds ratios, once, in order of CUI

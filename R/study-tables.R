@@ -91,12 +91,16 @@ table_caption <- function(study, number) {
       " rows that chose the concepts: not adjusted for selection, so effects and significance are overstated.",
       if (length(firth) > 0) paste0(" Fitted with Firth's penalty: ", toString(firth), "."),
       if (isTRUE(weighted[["train"]])) " The rows have their sampling weights.",
-      if (shared) " Terms with identical or linearly dependent columns share their effect."
+      if (length_term %in% unlist(lapply(study$training_odds_ratios, `[[`, "term"))) {
+        " Note length is per standard deviation of log(1 + concepts)."
+      },
+      if (shared) " Terms that are one finding, identical or linearly dependent share their effect."
     )),
     c(
       sprintf("Table 4. Performance on the %s test rows", rows[2]),
       paste0(
         "A case is predicted at a probability of ", threshold, " or more. AUC-PR is average precision.",
+        sprintf(" %s", describe_average(study)),
         if (isTRUE(weighted[["test"]])) " Counts and measures use the sampling weights."
       )
     )

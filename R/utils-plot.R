@@ -44,6 +44,10 @@ concept_label <- function(term, name, width = 45) {
   as.character(ifelse(is.na(name) | name == term, term, sprintf("%s (%s)", short, term)))
 }
 
+wrap_caption <- function(text) {
+  paste(strwrap(text, 90), collapse = "\n")
+}
+
 # plot() is what many try first.
 #' @export
 plot.cui_selection <- function(x, ...) {

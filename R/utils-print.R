@@ -18,13 +18,13 @@ print_top <- function(table, rows = 15, more = "tidy()") {
 #' @param term,name Character vectors.
 #' @param columns A named list of character vectors.
 #' @param heading String: the title of the labels' column.
-#' @param mark Character vector: what to put after each label.
+#' @param prefix,mark Character vectors: what to put before and after each label.
 #' @noRd
-print_terms <- function(term, name, columns, heading = "term", mark = "", rows = 15) {
+print_terms <- function(term, name, columns, heading = "term", prefix = "", mark = "", rows = 15) {
   used <- mapply(function(title, text) max(nchar(c(title, utils::head(text, rows)))) + 1, names(columns), columns)
-  room <- max(min(getOption("width"), 100) - sum(used) - 2 - max(0, nchar(mark)), 24)
+  room <- max(min(getOption("width"), 100) - sum(used) - 2 - max(0, nchar(mark)) - max(0, nchar(prefix)), 24)
   labels <- cut_text(concept_label(term, name, room - nchar(" (C0000000)")), room)
-  print_top(list2DF(c(stats::setNames(list(paste0(labels, mark, recycle0 = TRUE)), heading), columns)), rows)
+  print_top(list2DF(c(stats::setNames(list(paste0(prefix, labels, mark, recycle0 = TRUE)), heading), columns)), rows)
 }
 
 #' Print a paragraph, wrapped to the console

@@ -74,6 +74,7 @@ other_input <- alist(
 )
 modelling <- alist(
   select_cuis = select_cuis(split_data, alpha = alpha, seed = 1),
+  "select_cuis, Bayesian" = select_cuis(split_data, method = "bayes", seed = 1),
   triggers = triggers(select_cuis, read_mmi),
   refit = refit(select_cuis, split_data),
   odds_ratios = odds_ratios(refit),

@@ -1,12 +1,12 @@
 # False and true selections, test AUC and interval coverage, on simulated cohorts with known effects.
 #
-#   Rscript bench/methods.R           # the paper's rule against stability selection: bench/results/methods.csv
-#   Rscript bench/methods.R defaults  # other stability settings, on other seeds: bench/results/methods-defaults.csv
+#   Rscript bench/methods.R           # the three selection methods: bench/results/methods.csv
 #   Rscript bench/methods.R intervals # coverage with many terms, repeated patients and weights: see intervals.R
 #
-# Each scenario has a population of 20,000 notes. A cohort gets its own planted effects, then 810 notes drawn with
-# replacement, then outcomes from the logistic model. It is split 567 to 243. Every selected concept that was not
-# planted counts as false, however closely it follows a planted one.
+# Each scenario has a population of 20,000 notes. A cohort gets its own planted effects, then notes drawn with
+# replacement, then outcomes from the logistic model; 70% are for training. An effect is found if its concept or a
+# near-duplicate made from it is selected. Any other selected concept is false, however closely it follows a planted one.
+# Predictions are scored against the true probabilities of 2,000 notes of the population.
 #
 # An interval's estimand is the concept's coefficient in the logistic regression on the selected concepts, fitted to
 # the whole population's true probabilities. It is what an endless cohort would give for that selection.
@@ -16,15 +16,28 @@ options(cuiselect.threads = 1, cli.progress_show_after = Inf)
 
 concepts <- 8000
 population_size <- 20000
-cohort_size <- 810
 
 # `topical` is the share of mentions that come from a note's topics, and `echo` the chance that a mention brings its
 # partner concept with it. Effects are planted in concepts whose prevalence is from `rarest` to `commonest`.
-scenarios <- data.frame(
-  scenario = c("common", "rare", "correlated", "noise"), effects = c(18, 18, 18, 0),
-  rarest = c(0.05, 0.02, 0.03, 0), commonest = c(0.5, 0.1, 0.4, 1),
-  weakest = c(0.7, 1.5, 1, 0), strongest = c(2.5, 3.5, 3, 0),
-  topical = c(0.2, 0.2, 0.5, 0.2), echo = c(0, 0, 0.4, 0)
+# `length` is the effect of a note's length, `visits` the most notes of a patient, and `duplicates` the number of
+# near-duplicates of each concept that could be planted.
+scenario <- function(scenario, ...) {
+  defaults <- list(
+    effects = 18, rarest = 0.05, commonest = 0.5, weakest = 0.7, strongest = 2.5, topical = 0.2, echo = 0, length = 0,
+    visits = 1, duplicates = 0, size = 810, prevalence = 0.45
+  )
+  data.frame(scenario, modifyList(defaults, list(...)))
+}
+scenarios <- rbind(
+  scenario("common"),
+  scenario("rare", rarest = 0.02, commonest = 0.1, weakest = 1.5, strongest = 3.5),
+  scenario("correlated", rarest = 0.03, commonest = 0.4, weakest = 1, strongest = 3, topical = 0.5, echo = 0.4),
+  scenario("near-duplicates", effects = 12, rarest = 0.1, commonest = 0.3, weakest = 1, strongest = 3, duplicates = 3),
+  scenario("2% outcome", effects = 6, rarest = 0.02, commonest = 0.2, weakest = 1.5, strongest = 3.1, size = 4700,
+           prevalence = 0.02),
+  scenario("repeated patients", visits = 5),
+  scenario("noise", effects = 0),
+  scenario("length only", effects = 0, length = 1)
 )
 
 #' @return A 0/1 sparse matrix with a row for each note.
@@ -38,26 +51,45 @@ draw_population <- function(scenario, topics = 40) {
   concept[topical] <- (concept[topical] - 1) %/% topics * topics + topic
   echoed <- which(runif(length(note)) < scenario$echo)
   partner <- concept[echoed] + ifelse(concept[echoed] %% 2 == 1, 1, -1)
-  1 * Matrix::sparseMatrix(
+  x <- 1 * Matrix::sparseMatrix(
     c(note, note[echoed]), c(concept, partner),
     dims = c(population_size, concepts), dimnames = list(NULL, sprintf("C%07d", seq_len(concepts)))
   )
+  if (scenario$duplicates == 0) x else cbind(x, near_duplicates(x[, rep(eligible(x, scenario), scenario$duplicates)]))
+}
+
+eligible <- function(population, scenario) {
+  prevalence <- Matrix::colMeans(population[, seq_len(concepts)])
+  names(which(prevalence >= scenario$rarest & prevalence <= scenario$commonest))
+}
+
+# A twentieth of each column's mentions move to other notes.
+near_duplicates <- function(x) {
+  cells <- Matrix::summary(x)
+  moved <- runif(nrow(cells)) < 0.05
+  cells$i[moved] <- sample.int(nrow(x), sum(moved), TRUE)
+  names <- paste0(colnames(x), "_", seq_len(ncol(x)))
+  1 * Matrix::sparseMatrix(cells$i, cells$j, dims = dim(x), dimnames = list(NULL, names))
 }
 
 #' @param notes The population, transposed.
 draw_cohort <- function(scenario, population, notes) {
-  prevalence <- Matrix::colMeans(population)
-  planted <- sample(names(which(prevalence >= scenario$rarest & prevalence <= scenario$commonest)), scenario$effects)
+  planted <- sample(eligible(population, scenario), scenario$effects)
   effects <- runif(scenario$effects, scenario$weakest, scenario$strongest) * rep_len(c(1, 1, -1), scenario$effects)
-  link <- as.vector(population[, planted] %*% effects)
-  risk <- plogis(link + uniroot(function(shift) mean(plogis(link + shift)) - 0.45, c(-30, 30))$root)
-  rows <- sample.int(population_size, cohort_size, TRUE)
-  found <- Matrix::summary(notes[, rows])
-  data <- cui_data(
-    data.frame(doc_id = found$j, cui = rownames(notes)[found$i]),
-    data.frame(id = seq_len(cohort_size), y = rbinom(cohort_size, 1, risk[rows])), "id", "y"
-  )
-  list(split = split_data(data), planted = planted, risk = risk)
+  link <- as.vector(population[, planted] %*% effects + scenario$length * scale(log1p(Matrix::colSums(notes))))
+  risk <- plogis(link + uniroot(function(shift) mean(plogis(link + shift)) - scenario$prevalence, c(-30, 30))$root)
+  rows <- sample.int(population_size, scenario$size, TRUE)
+  y <- rbinom(scenario$size, 1, risk[rows])
+  # A patient's notes are one note copied forward, each with a rare concept of its own.
+  patient <- rep(seq_along(rows), sample.int(scenario$visits, length(rows), TRUE))
+  found <- Matrix::summary(notes[, rows[patient]])
+  mentions <- data.frame(doc_id = found$j, cui = rownames(notes)[found$i])
+  if (scenario$visits > 1) {
+    own <- rownames(notes)[sample(concepts / 2 + seq_len(concepts / 2), length(patient), TRUE)]
+    mentions <- rbind(mentions, data.frame(doc_id = seq_along(patient), cui = own))
+  }
+  data <- cui_data(mentions, data.frame(id = seq_along(patient), y = y[patient], patient), "id", "y", group = "patient")
+  list(split = suppressMessages(split_data(data)), planted = planted, risk = risk)
 }
 
 # Newton's method, written here so that the estimand owes nothing to the package.
@@ -78,43 +110,47 @@ population_coefficients <- function(x, risk) {
 
 count_covering <- function(model, rows, truth) {
   table <- odds_ratios(model, rows)
+  table <- table[table$term %in% names(truth), ]
   covers <- table$conf.low <= exp(truth[table$term]) & exp(truth[table$term]) <= table$conf.high
   c(covering = sum(covers, na.rm = TRUE), intervals = sum(!is.na(covers)))
 }
 
-test_auc <- function(model, test) {
-  cases <- sum(test$y)
-  (sum(rank(predict(model, test))[test$y == 1]) - cases * (cases + 1) / 2) / (cases * sum(1 - test$y))
+# The expected AUC, and the calibration slope, of log odds `link`.
+score_link <- function(link, risk) {
+  tied <- rowsum(cbind(risk, 1 - risk), link)
+  auc <- sum(tied[, 1] * (cumsum(tied[, 2]) - tied[, 2] / 2)) / prod(colSums(tied))
+  c(auc = auc, slope = suppressWarnings(glm.fit(cbind(1, link), risk, family = quasibinomial()))$coefficients[[2]])
 }
 
-#' @param rule A list of arguments for `select_cuis()`.
-try_rule <- function(rule, cohort, population, seed, coverage) {
-  selection <- do.call(select_cuis, c(list(quote(cohort$split), seed = seed), rule))
+try_method <- function(method, cohort, population, seed, coverage) {
+  selection <- suppressMessages(select_cuis(cohort$split, method = method, seed = seed))
   model <- suppressMessages(refit(selection, cohort$split))
-  true <- sum(selection$selected %in% cohort$planted)
+  origin <- sub("_.*", "", selection$selected)
+  link <- predict(if (method == "bayes") selection else model, population[1:2000, ])
   result <- c(
-    candidates = length(selection$frequency), true = true, false = length(selection$selected) - true,
-    auc = test_auc(model, cohort$split$test)
+    true = sum(cohort$planted %in% origin), false = sum(!origin %in% cohort$planted), score_link(link, cohort$risk[1:2000])
   )
   if (!coverage) {
-    return(result)
+    return(c(result, held_out.covering = 0, held_out.intervals = 0, training.covering = 0, training.intervals = 0))
   }
-  truth <- population_coefficients(population[, selection$selected, drop = FALSE], cohort$risk)
+  terms <- names(coef(model))[-1]
+  truth <- population_coefficients(cuiselect:::new_columns(model, population, terms), cohort$risk)
   c(result, held_out = count_covering(model, NULL, truth), training = count_covering(model, "training", truth))
 }
 
-#' @return A data frame with a row for each cohort and rule. The first rule is the reference for AUC.
-run_scenario <- function(scenario, rules, cohorts, seed, coverage) {
+#' @return A data frame with a row for each cohort and method.
+run_scenario <- function(scenario, cohorts, seed) {
+  message(scenario$scenario)
   set.seed(seed)
   population <- draw_population(scenario)
   notes <- Matrix::t(population)
-  do.call(rbind, lapply(seed + seq_len(cohorts), function(seed) {
+  methods <- c("paper", "stability", "bayes")
+  coverage <- scenario$scenario %in% c("common", "rare", "correlated")
+  do.call(rbind, parallel::mclapply(seed + seq_len(cohorts), mc.cores = 2, function(seed) {
     set.seed(seed)
     cohort <- draw_cohort(scenario, population, notes)
-    results <- t(sapply(rules, try_rule, cohort, population, seed + 500, coverage))
-    data.frame(
-      scenario = scenario$scenario, rule = names(rules), results, auc_gain = results[, "auc"] - results[1, "auc"]
-    )
+    results <- t(sapply(methods, try_method, cohort, population, seed + 500, coverage))
+    data.frame(scenario = scenario$scenario, method = methods, results, auc_gain = results[, "auc"] - results[1, "auc"])
   }))
 }
 
@@ -126,44 +162,20 @@ summarise_runs <- function(runs) {
     setNames(round(c(estimate, error), 4), paste0(name, c("", "_se")))
   }
   figures <- c(
-    cohorts = nrow(runs), candidates = round(mean(runs$candidates)), ratio("true", runs$true),
-    ratio("false", runs$false), ratio("no_false", runs$false == 0), ratio("auc", runs$auc),
-    ratio("auc_gain", runs$auc_gain)
+    cohorts = nrow(runs), ratio("true", runs$true), ratio("false", runs$false), ratio("no_false", runs$false == 0),
+    ratio("auc", runs$auc), ratio("auc_gain", runs$auc_gain), slope = median(runs$slope, na.rm = TRUE),
+    ratio("held_out_coverage", runs$held_out.covering, runs$held_out.intervals),
+    ratio("training_coverage", runs$training.covering, runs$training.intervals)
   )
-  if (!is.null(runs$held_out.intervals)) {
-    figures <- c(
-      figures, ratio("held_out_coverage", runs$held_out.covering, runs$held_out.intervals),
-      ratio("training_coverage", runs$training.covering, runs$training.intervals),
-      held_out_intervals = sum(runs$held_out.intervals), selected = sum(runs$true + runs$false)
-    )
-  }
-  data.frame(runs[1, c("scenario", "rule")], as.list(figures))
-}
-
-run_all <- function(rules, cohorts, seed, coverage, file) {
-  runs <- do.call(rbind, lapply(seq_len(nrow(scenarios)), function(i) {
-    message(scenarios$scenario[i])
-    run_scenario(scenarios[i, ], rules, cohorts, seed + 1000 * i, coverage)
-  }))
-  runs <- rbind(runs, transform(runs[runs$scenario != "noise", ], scenario = "all with effects"))
-  cell <- paste(runs$scenario, runs$rule)
-  results <- do.call(rbind, lapply(split(runs, factor(cell, unique(cell))), summarise_runs))
-  dir.create(file.path("bench", "results"), showWarnings = FALSE)
-  write.csv(results, file.path("bench", "results", file), row.names = FALSE)
-  print(results, row.names = FALSE)
+  data.frame(runs[1, c("scenario", "method")], as.list(figures))
 }
 
 if (identical(commandArgs(TRUE), "intervals")) {
   source(file.path("bench", "intervals.R"))
-} else if (identical(commandArgs(TRUE), "defaults")) {
-  grid <- merge(
-    data.frame(scaling = c("sd", "sqrt", "none")),
-    data.frame(cutoff = c(0.6, 0.75, 0.9, 0.6), assumption = c("unimodal", "unimodal", "unimodal", "r-concave"))
-  )
-  rules <- lapply(seq_len(nrow(grid)), function(i) c(method = "stability", as.list(grid[i, ])))
-  names(rules) <- do.call(paste, grid)
-  run_all(c(list(paper = list()), rules), 15, seed = 10000, coverage = FALSE, "methods-defaults.csv")
 } else {
-  rules <- list(paper = list(), stability = list(method = "stability"))
-  run_all(rules, 70, seed = 20000, coverage = TRUE, "methods.csv")
+  runs <- do.call(rbind, lapply(seq_len(nrow(scenarios)), function(i) run_scenario(scenarios[i, ], 50, 20000 + 1000 * i)))
+  runs <- rbind(runs, transform(runs[runs$scenario %in% scenarios$scenario[1:3], ], scenario = "the first three"))
+  cell <- paste(runs$scenario, runs$method)
+  source(file.path("bench", "measure.R"))
+  save_result(do.call(rbind, lapply(split(runs, factor(cell, unique(cell))), summarise_runs)), "methods")
 }

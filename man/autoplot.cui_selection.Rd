@@ -9,16 +9,19 @@
 \arguments{
 \item{object}{A \code{cui_selection}, from \code{\link[=select_cuis]{select_cuis()}}.}
 
-\item{type}{String. Stability selection has only \code{"frequency"}, the default, and \code{"path"}.
+\item{type}{String. The paper's method has the first four, stability selection \code{"frequency"} and \code{"path"}, and the
+Bayesian method the last two. The default is the method's first.
 \itemize{
 \item \code{"frequency"}: the share of repeats or halves that kept each concept.
 \item \code{"cv"}: the cross-validation curve, averaged over repeats, with each repeat's lambda. It is approximate
 wherever it could not change that lambda; \code{\link[=cv_enet]{cv_enet()}} computes every point.
 \item \code{"path"}: the coefficients of the concepts that any repeat or half kept.
 \item \code{"alpha"}: the cross-validated loss of each \code{alpha} tried.
+\item \code{"probability"}: the posterior probability of each finding, and of its members.
+\item \code{"trace"}: each chain's log-likelihood and model size. Chains that agree overlap, and have no trend.
 }}
 
-\item{max_terms}{Whole number: the most concepts to name in the frequency plot. If more than that were selected, it
+\item{max_terms}{Whole number: the most concepts to name in the first plot. If more than that were selected, it
 shows every concept by rank, with no names.}
 
 \item{...}{Must be empty.}

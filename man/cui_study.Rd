@@ -36,7 +36,8 @@ A \code{cui_study}, which holds no ids and no text from the notes. These fields 
 \itemize{
 \item \verb{$selections}, \verb{$models};
 \item \verb{$odds_ratios}, from the held-out rows, and \verb{$training_odds_ratios}, the paper's;
-\item \verb{$performances} of the refitted models, and \verb{$penalised}, those of the selections' own models.
+\item \verb{$performances} of the refitted models, and \verb{$penalised}, those of the selections' own models. With
+\code{method = "bayes"}, both are the model average's, and the refitted models' are \verb{$refitted}.
 }
 
 \verb{$cohort} counts the rows on each side of the split, and \verb{$checks} has what the data's checks found.

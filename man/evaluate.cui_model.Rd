@@ -60,7 +60,8 @@ row with the four counts and every estimate. \verb{$y} and \verb{$probability} h
 }
 \description{
 \code{evaluate(model, x, y, threshold = 0.5)} predicts the rows of \code{x} and gives the confusion matrix and metrics, with
-intervals. Given a selection in place of a refitted model, it measures the penalised model that made the selection.
+intervals. Given a selection in place of a refitted model, it measures the selection's
+\link[=predict.cui_selection]{own model}.
 }
 \section{Training rows}{
 

@@ -79,7 +79,8 @@ in the paper.
 Two names for one finding would share its effect, and neither would show it. So on held-out rows, concepts whose
 correlation on the training rows is at least 0.9 are one term, which a row has if it has any of them. Each keeps its
 own row of the table, and \code{note} names the others. If the held-out rows tell them apart (a correlation below 0.5),
-they are estimated apart. On training rows only identical columns are one term.
+they are estimated apart. On training rows only identical columns are one term. The findings of a Bayesian
+selection are one term on any rows, and are listed in the same way.
 }
 
 \examples{

@@ -38,8 +38,8 @@ mentions counts as zero; in a matrix or data frame, a missing column is an error
 }
 \details{
 A matrix or data frame holds counts, and covariates either as they were given to \code{\link[=cui_data]{cui_data()}} or as the model's own
-columns. With \code{weighting = "tfidf"} it needs every concept of the training rows, since a note's length depends on all
-of them. A data frame from \code{\link[stats:model.frame]{stats::model.frame()}} is used as it is.
+columns. With \code{weighting = "tfidf"} or a term for note length, it needs every candidate concept, since a note's
+length depends on all of them. A data frame from \code{\link[stats:model.frame]{stats::model.frame()}} is used as it is.
 }
 \examples{
 data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")

@@ -2,7 +2,7 @@
 % Please edit documentation in R/select-results.R
 \name{predict.cui_selection}
 \alias{predict.cui_selection}
-\title{Predict with a selection's penalised model}
+\title{Predict with a selection's own model}
 \usage{
 \method{predict}{cui_selection}(
   object,
@@ -29,6 +29,11 @@ name for it.}
 A numeric vector with a value for each row.
 }
 \description{
+The Bayesian method averages the probabilities of 250 models drawn from the posterior; \code{"link"} is the log odds of
+that average. A matrix must then have every candidate concept, since a note's length depends on all of them.
+}
+\details{
+The other methods use their penalised model.
 The penalised model is the elastic net of all training rows: at the median of the repeats' lambdas for the paper's
 method, and where \code{q} concepts have entered for stability selection. It may use concepts that were not selected.
 }

@@ -41,6 +41,9 @@ maximum-likelihood estimate. \code{refit()} tests for this exactly, names the te
 \code{\link[=odds_ratios]{odds_ratios()}} lists them all.
 \item \strong{Other linear dependence.} A column that is constant, or a combination of earlier ones, is left out with a
 message. The fitted values are the same as with it.
+\item \strong{A Bayesian selection} gives a term for each finding, named after its lead, which a row has if it has any member.
+If it adjusted for note length, so does the refit, in the term \verb{(Note length)}. To predict, use the selection
+itself: its average is better calibrated.
 \item \strong{An empty selection} gives a model with only an intercept.
 \item \strong{Sampling weights} of the \code{\link[=cui_data]{cui_data()}} are used, and the standard errors are then those of a survey whose
 clusters are the groups. An offset given to \code{\link[=select_cuis]{select_cuis()}} is not used, and a warning says so.

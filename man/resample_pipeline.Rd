@@ -65,6 +65,8 @@ selects the same concepts. Nogueira's is corrected for chance, so random selecti
 concept, or every one, is always selected. Mean Jaccard is the size of the intersection over that of the union,
 averaged over pairs of splits; pairs of empty selections are left out.
 
+With \code{method = "bayes"}, performance is the model average's, and every member of a selected finding counts.
+
 The splits share their rows, so the spread of a metric shows how much it depends on the split. It is not a confidence
 interval. Concepts chosen for their frequency here have seen every row, so no rows are left to test them on.
 

@@ -262,6 +262,43 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
+// cpp_correlations
+Rcpp::List cpp_correlations(const Rcpp::S4& x, double least, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_correlations(SEXP xSEXP, SEXP leastSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::S4& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< double >::type least(leastSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_correlations(x, least, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_slab_sample
+Rcpp::List cpp_slab_sample(const Rcpp::List& chains, const Rcpp::List& problem, int sweeps, int thin, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_slab_sample(SEXP chainsSEXP, SEXP problemSEXP, SEXP sweepsSEXP, SEXP thinSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type chains(chainsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< int >::type sweeps(sweepsSEXP);
+    Rcpp::traits::input_parameter< int >::type thin(thinSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_slab_sample(chains, problem, sweeps, thin, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_average_link
+Rcpp::NumericVector cpp_average_link(const Rcpp::S4& rows, const Rcpp::S4& models);
+RcppExport SEXP _cuiselect_cpp_average_link(SEXP rowsSEXP, SEXP modelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::S4& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::S4& >::type models(modelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_average_link(rows, models));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_cuiselect_cpp_count_mentions", (DL_FUNC) &_cuiselect_cpp_count_mentions, 5},
@@ -284,6 +321,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuiselect_cpp_open_lines", (DL_FUNC) &_cuiselect_cpp_open_lines, 3},
     {"_cuiselect_cpp_next_lines", (DL_FUNC) &_cuiselect_cpp_next_lines, 1},
     {"_cuiselect_cpp_close_lines", (DL_FUNC) &_cuiselect_cpp_close_lines, 1},
+    {"_cuiselect_cpp_correlations", (DL_FUNC) &_cuiselect_cpp_correlations, 3},
+    {"_cuiselect_cpp_slab_sample", (DL_FUNC) &_cuiselect_cpp_slab_sample, 5},
+    {"_cuiselect_cpp_average_link", (DL_FUNC) &_cuiselect_cpp_average_link, 2},
     {NULL, NULL, 0}
 };
 

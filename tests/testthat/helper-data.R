@@ -43,3 +43,7 @@ expect_says <- function(code, pattern, class = "error") {
   said <- if (is.null(condition)) paste("no", class) else conditionMessage(condition)
   testthat::expect_match(gsub("\\s+", " ", said), pattern)
 }
+
+expect_prints <- function(object, text) {
+  testthat::expect_match(gsub("\\s+", " ", testthat::capture_output(print(object))), text, fixed = TRUE)
+}

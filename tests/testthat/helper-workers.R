@@ -9,6 +9,7 @@ spread_results <- function(data, folder) {
   list(
     paper = select_cuis(data, repeats = 10, seed = 1),
     stability = select_cuis(data, method = "stability", pairs = 20, seed = 1),
+    bayes = select_cuis(data, method = "bayes", seed = 1),
     resamples = suppressWarnings(resample_pipeline(data, times = 2, repeats = 2, seed = 1)),
     mentions = suppressMessages(read_mmi(folder))
   )

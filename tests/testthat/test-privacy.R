@@ -17,7 +17,8 @@ results <- beside_a_note({
   study <- do.call(cui_study, list(split, repeats = 2, seed = 1))
   list(
     selection, select_cuis(x, y, method = "stability", weights = y + 1, group = rownames(x)), model, summary(model),
-    odds_ratios(model), performance, score_predictions(y, y / 2, group = names(y), weights = y + 1),
+    select_cuis(split, method = "bayes", seed = 1), odds_ratios(model), performance,
+    score_predictions(y, y / 2, group = names(y), weights = y + 1),
     compare_models(performance, evaluate(selection, split)), study, summary(study), paper_table(study, 3),
     resample_pipeline(data, times = 2, repeats = 2, seed = 1),
     do.call(enet, list(x, y, weights = y + 1, nlambda = 5, exclude = function(x, ...) 1)),

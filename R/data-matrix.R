@@ -1,0 +1,29 @@
+# Small jobs on the columns of a dgCMatrix.
+
+# Unlike x[, j], this takes no time for the other columns.
+dense_column <- function(x, j) {
+  entries <- x@p[j] + seq_len(x@p[j + 1] - x@p[j])
+  replace(numeric(nrow(x)), x@i[entries] + 1L, x@x[entries])
+}
+
+#' @param least Number: the smallest correlation wanted, of either sign.
+#' @return A data frame of column numbers, `first` below `second`, and their `correlation`; in order of `second`.
+#' @noRd
+correlated_pairs <- function(x, least, threads = 1, call = caller_env()) {
+  job <- new_job(threads, "Finding near-duplicates", call)
+  list2DF(cpp_correlations(x, least, job))
+}
+
+#' A column for each lead, which has whatever any of its members has
+#' @param same_as Character vector: each column's lead.
+#' @noRd
+join_columns <- function(x, same_as) {
+  leads <- unique(same_as)
+  column <- rep.int(match(same_as, leads), diff(x@p))
+  largest <- order(-x@x)
+  largest <- largest[data.table::rowid(x@i[largest], column[largest]) == 1]
+  Matrix::sparseMatrix(
+    x@i[largest] + 1L, column[largest],
+    x = x@x[largest], dims = c(nrow(x), length(leads)), dimnames = list(NULL, leads)
+  )
+}

@@ -1,0 +1,36 @@
+# Predicting by the average of many models. `draws` is a dgCMatrix with a column of coefficients for each model, and
+# the intercept in its first row.
+
+# With this many, the Monte Carlo error of a prediction is about a sixteenth of its posterior standard deviation.
+kept_draws <- 250
+
+is_average <- function(selection) {
+  !is.null(selection$draws)
+}
+
+draws_for_prediction <- function(draws) {
+  draws <- draws[, unique(round(seq(1, ncol(draws), length.out = kept_draws))), drop = FALSE]
+  draws[c(1, setdiff(sort(unique(draws@i)), 0L) + 1L), , drop = FALSE]
+}
+
+#' The log odds of each row's mean probability
+#' @param x A matrix with a column for each row of `draws` but the first.
+#' @noRd
+average_link <- function(draws, x) {
+  cpp_average_link(Matrix::t(as_sparse(x)), Matrix::t(draws))
+}
+
+#' Counting each patient once changes the share of cases if cases have more notes. Predictions are for notes.
+#' @param x A matrix with named columns.
+#' @param weights Numeric vector: the sampling weights.
+#' @noRd
+match_prevalence <- function(draws, x, y, weights) {
+  x <- x[, rownames(draws)[-1], drop = FALSE]
+  intercepts <- draws@i == 0
+  for (step in 1:3) {
+    link <- average_link(draws, x)
+    excess <- function(shift) sum(weights * (stats::plogis(link + shift) - y))
+    draws@x[intercepts] <- draws@x[intercepts] + stats::uniroot(excess, c(-1, 1), extendInt = "upX", tol = 1e-6)$root
+  }
+  draws
+}

@@ -1,0 +1,216 @@
+# Spike-and-slab logistic regression. select-slab.R runs the sampler.
+
+#' @section Options of the Bayesian method:
+#' `method = "bayes"` fits a logistic regression in which each coefficient is zero with high prior probability (a spike
+#' and slab), by Markov chain Monte Carlo. It adjusts for note length, and counts each patient once. A *finding* is a
+#' lead concept with those whose correlation with it is at least 0.7; its probability is that of any of them being in
+#' the model. `predict()` averages over the models.
+#' * `fdr`: a number, 0.2 by default. Findings with a probability of at least 0.5 are selected, likeliest first, while
+#'   the mean of 1 - probability is at most `fdr`. That rate is the model's own estimate, not a guarantee.
+#' * `chains`: a whole number, 4 by default.
+#' * `sweeps`: a whole number for each chain. By default the chains run 1,000 sweeps, and double that until every
+#'   finding's probability has a Monte Carlo error of at most 0.03 and the log-likelihood's R-hat is at most 1.05. A
+#'   warning says if they have not by 32,000.
+#' * `adjust_length`: a flag: adjust for log(1 + the number of candidate concepts in the row)? By default it does so
+#'   when there are at least 20, since the count of fewer is mostly the concepts themselves.
+#' @name select_cuis
+NULL
+
+method_bayes <- function() {
+  list(
+    run = run_bayes, summarise = summarise_bayes, describe = describe_bayes, advise = advise_bayes, min_docs = 5,
+    plots = list(probability = plot_findings, trace = plot_trace)
+  )
+}
+
+least_probability <- 0.5
+fewest_for_length <- 20
+
+run_bayes <- function(task, ..., fdr = 0.2, chains = 4, sweeps = NULL, adjust_length = NULL) {
+  call <- task$call
+  if (...length() > 0) {
+    given <- setdiff(...names(), "")
+    remedy <- if (any(given %in% c("weights", "offset"))) "Give {.fn cui_data} the {.arg weights} or {.arg covariates}."
+    refuse_arguments(if (length(given) > 0) given else "...", "bayes", call, remedy)
+  }
+  check_number(fdr, 0, 1, call = call)
+  check_number(chains, 2, 256, whole = TRUE, call = call)
+  check_number(sweeps %||% 100, 100, 1e7, whole = TRUE, arg = "sweeps", call = call)
+  check_flag(adjust_length %||% TRUE, arg = "adjust_length", call = call)
+  rows <- task$rows
+  check_class_sizes(list(y = rows$y, weights = 1), call)
+
+  features <- task$input$features
+  x <- Matrix::drop0(as_sparse(task$input$x))
+  dimnames(x) <- list(NULL, features$terms$term)
+  concepts <- if (any(features$terms$covariate)) x[, !features$terms$covariate, drop = FALSE] else x
+  features$length <- if (adjust_length %||% (ncol(concepts) >= fewest_for_length)) learn_length(concepts)
+  if (!is.null(features$length)) {
+    x <- cbind(x, length_column(concepts, features$length))
+  }
+  weights <- likelihood_weights(rows$weights, rows$y) %||% rep(1, nrow(x))
+  repeats <- times_repeated(rows)
+  is_candidate <- c(task$input$penalty > 0, if (!is.null(features$length)) FALSE)
+  is_concept <- colnames(x) %in% features$terms$term[!features$terms$covariate]
+  problem <- slab_problem(x, rows$y, weights / repeats, is_candidate, is_concept, task$threads, call)
+  run <- sample_slab(problem, chains, sweeps, task$threads, call)
+
+  groups <- select_findings(run$groups, fdr)
+  shares <- tabulate(run$draws@i, length(problem$terms)) / ncol(run$draws)
+  frequency <- data.table::fcoalesce(shares[match(features$terms$term, problem$terms)], 0)
+  names(frequency) <- features$terms$term
+  draws <- draws_for_prediction(run$draws)
+  if (any(repeats > 1)) {
+    draws <- match_prevalence(draws, x, rows$y, weights)
+  }
+  always <- setdiff(problem$terms, groups$term)
+  list(
+    selected = intersect(names(frequency), c(groups$lead[groups$selected], always)), frequency = frequency,
+    groups = groups, draws = draws, convergence = run$convergence, trace = run$trace, features = features,
+    lambda = numeric(),
+    settings = list(
+      fdr = fdr, chains = chains, sweeps = sweeps, adjust_length = !is.null(features$length),
+      weighted = any(weights != 1), repeated = any(repeats > 1), sparsity = problem$sparsity
+    )
+  )
+}
+
+#' How many rows share each row's evidence: its patient's rows, times the patients who have a copy of its note
+#' @noRd
+times_repeated <- function(rows) {
+  if (is.null(rows$patient)) {
+    return(rep(1, length(rows$y)))
+  }
+  patient <- as_codes(rows$patient)
+  times <- tabulate(patient)[patient]
+  if (is.null(rows$content)) {
+    return(times)
+  }
+  note <- as_codes(rows$content)
+  holders <- tabulate(note[data.table::rowid(note, patient) == 1])[note]
+  times * ifelse(rows$evidence > 0, holders, 1)
+}
+
+#' Mark the longest list whose expected share of false findings is at most `fdr`
+#' @param groups The result of `find_groups()`, likeliest first.
+#' @noRd
+select_findings <- function(groups, fdr) {
+  leads <- groups[groups$term == groups$lead, ]
+  is_kept <- cumsum(1 - leads$probability) / seq_len(nrow(leads)) <= fdr + 1e-9 & leads$probability >= least_probability
+  groups$selected <- groups$lead %in% leads$lead[is_kept]
+  groups
+}
+
+selected_findings <- function(selection) {
+  groups <- selection$groups
+  groups[groups$selected & groups$term == groups$lead, ]
+}
+
+summarise_bayes <- function(selection) {
+  settings <- selection$settings
+  probability <- selected_findings(selection)$probability
+  c(
+    sprintf(
+      "Rule: a posterior probability of at least %g, and a false discovery rate of at most %g%s.",
+      least_probability, settings$fdr, if (settings$adjust_length) ", adjusted for note length" else ""
+    ),
+    if (length(probability) > 0) sprintf("Expected false findings: %.1f.", sum(1 - probability)),
+    describe_convergence(selection$convergence, settings$chains)
+  )
+}
+
+advise_bayes <- function(selection) {
+  best <- selection$groups[1, ]
+  label <- concept_label(best$lead, selection$features$terms$name[match(best$lead, selection$features$terms$term)])
+  c(
+    if (!is.na(best$lead)) sprintf("The likeliest is %s, with a probability of %.2f.", label, best$probability),
+    if (isTRUE(best$probability >= least_probability)) "A larger `fdr` would select it.",
+    "Many small effects can predict well though none stands out: evaluate() the selection.",
+    "Fewer candidates (filter_cuis()) make each easier to find."
+  )
+}
+
+describe_bayes <- function(selections) {
+  settings <- selections[[1]]$settings
+  each <- function(value_of) for_each_selection(selections, value_of)
+  failed <- names(Filter(function(selection) !selection$convergence$converged, selections))
+  c(
+    paste0(
+      "Concepts were selected on the training rows by Bayesian ", if (settings$weighted) "weighted ",
+      "logistic regression with a spike-and-slab prior. A coefficient was zero or, with probability pi, tau times a ",
+      "t variable with 4 degrees of freedom; log tau was N(0, 0.5^2), and pi was Beta(1, b), where b was ",
+      each(function(selection) selection$settings$sparsity), ". More than ", most_rivals,
+      " near-duplicates shared the prior odds of ", most_rivals, " concepts."
+    ),
+    sprintf(
+      "Note length, as log(1 + the number of candidate concepts in the row), was adjusted for in %s.",
+      toString(names(Filter(function(selection) selection$settings$adjust_length, selections)))
+    )[any(vapply(selections, function(selection) selection$settings$adjust_length, NA))],
+    if (settings$repeated) paste(
+      "Rows were weighted so that each of the", whole_units(settings), "counted once, and the intercept was then set",
+      "to give the training rows' share of cases."
+    ),
+    paste0(
+      "The posterior was sampled by Metropolis-Hastings in ", settings$chains, " chains; after warming up, the number ",
+      "of sweeps in each was ", each(function(selection) selection$convergence$sweeps), ". The largest Monte Carlo ",
+      "error of a probability was ", each(function(selection) round(selection$convergence$error, 3)), "."
+    ),
+    if (length(failed) > 0) sprintf("The chains did not agree for %s, so its results are uncertain.", toString(failed)),
+    paste0(
+      "Concepts with a correlation of at least ", finding_correlation, " with a likelier one formed one finding. ",
+      "Findings with a posterior probability of at least ", least_probability, " were selected, up to a Bayesian ",
+      "false discovery rate of ", settings$fdr, "; their number was ",
+      each(function(selection) nrow(selected_findings(selection))), "."
+    )
+  )
+}
+
+plot_findings <- function(selection, max_terms) {
+  table <- tidy(selection)
+  table <- table[!is.na(table$lead), ]
+  is_lead <- table$term == table$lead
+  selected <- sum(table$selected & is_lead)
+  if (nrow(table) == 0) {
+    return(empty_plot("No concept was ever in the model."))
+  }
+  named <- sum(table$selected) <= max_terms
+  shown <- utils::head(if (named) table else table[is_lead, ], if (named) max_terms else 3 * selected)
+  shown$rank <- seq_len(nrow(shown))
+  shown$status <- factor(ifelse(shown$selected, "Selected", "Not selected"), c("Selected", "Not selected"))
+  is_shared <- shown$lead %in% shown$lead[duplicated(shown$lead)]
+  caption <- paste0(
+    count_of(selected, "finding"), " selected. Dashed line: the least probability that can be.",
+    if (any(is_shared)) " A + marks a near-duplicate of the concept above: they share a bar, and each has its own dot."
+  )
+  ggplot2::ggplot(shown, ggplot2::aes(.data$probability, .data$rank)) +
+    ggplot2::geom_col(
+      ggplot2::aes(fill = .data$status), shown[shown$term == shown$lead, ],
+      width = if (named) 0.7 else 1, orientation = "y", position = "identity"
+    ) +
+    ggplot2::geom_point(ggplot2::aes(x = .data$frequency), shown[is_shared, ], shape = 21, fill = "white") +
+    ggplot2::geom_vline(xintercept = least_probability, linetype = "dashed") +
+    ggplot2::scale_fill_manual(values = c(Selected = plot_colours[1], `Not selected` = plot_colours[8])) +
+    ggplot2::scale_x_continuous(limits = c(0, 1), expand = ggplot2::expansion(c(0.01, 0.02))) +
+    (if (named) name_axis(shown) else ggplot2::scale_y_reverse("Findings, by rank", expand = c(0.01, 0))) +
+    ggplot2::labs(x = "Posterior probability", fill = NULL, caption = wrap_caption(caption)) +
+    plot_theme() +
+    ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
+}
+
+plot_trace <- function(selection, max_terms) {
+  trace <- selection$trace
+  measures <- c(log_likelihood = "Log-likelihood", size = "Terms in the model")
+  points <- data.frame(
+    sweep = trace$sweep, chain = factor(trace$chain), value = unlist(trace[names(measures)], use.names = FALSE),
+    measure = rep(unname(measures), each = nrow(trace))
+  )
+  ggplot2::ggplot(points, ggplot2::aes(.data$sweep, .data$value, colour = .data$chain)) +
+    ggplot2::geom_line(linewidth = 0.3, show.legend = FALSE) +
+    ggplot2::facet_wrap("measure", ncol = 1, scales = "free_y") +
+    ggplot2::scale_colour_manual(values = rep_len(plot_colours, nlevels(points$chain))) +
+    ggplot2::labs(
+      x = "Sweep", y = NULL,
+      caption = wrap_caption(describe_convergence(selection$convergence, selection$settings$chains))
+    ) +
+    plot_theme()
+}
