@@ -9,6 +9,50 @@ cpp_changed_pairs <- function(key, value, keys) {
     .Call(`_cuiselect_cpp_changed_pairs`, key, value, keys)
 }
 
+cpp_new_terms <- function() {
+    .Call(`_cuiselect_cpp_new_terms`)
+}
+
+cpp_next_source <- function(terms) {
+    invisible(.Call(`_cuiselect_cpp_next_source`, terms))
+}
+
+cpp_add_table <- function(terms, table) {
+    invisible(.Call(`_cuiselect_cpp_add_table`, terms, table))
+}
+
+cpp_add_rrf_names <- function(terms, parts, bytes, filter, job) {
+    .Call(`_cuiselect_cpp_add_rrf_names`, terms, parts, bytes, filter, job)
+}
+
+cpp_add_rrf_types <- function(terms, parts, bytes, job) {
+    .Call(`_cuiselect_cpp_add_rrf_types`, terms, parts, bytes, job)
+}
+
+cpp_add_obo <- function(terms, path, bytes, scopes, job) {
+    .Call(`_cuiselect_cpp_add_obo`, terms, path, bytes, scopes, job)
+}
+
+cpp_term_types <- function(terms) {
+    .Call(`_cuiselect_cpp_term_types`, terms)
+}
+
+cpp_pack_terms <- function(terms, wanted_types, job) {
+    .Call(`_cuiselect_cpp_pack_terms`, terms, wanted_types, job)
+}
+
+cpp_index_terms <- function(packed, words, job) {
+    .Call(`_cuiselect_cpp_index_terms`, packed, words, job)
+}
+
+cpp_concepts <- function(packed, codes) {
+    .Call(`_cuiselect_cpp_concepts`, packed, codes)
+}
+
+cpp_terms <- function(packed) {
+    .Call(`_cuiselect_cpp_terms`, packed)
+}
+
 cpp_enet <- function(setup, job) {
     .Call(`_cuiselect_cpp_enet`, setup, job)
 }
@@ -91,5 +135,9 @@ cpp_slab_sample <- function(chains, problem, sweeps, thin, job) {
 
 cpp_average_link <- function(rows, models) {
     .Call(`_cuiselect_cpp_average_link`, rows, models)
+}
+
+cpp_tag_notes <- function(notes, index, words, rules, ambiguous, spans, job) {
+    .Call(`_cuiselect_cpp_tag_notes`, notes, index, words, rules, ambiguous, spans, job)
 }
 

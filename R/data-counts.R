@@ -89,22 +89,6 @@ matrix_mentions <- function(x, call) {
   ))
 }
 
-as_flag <- function(x, name, call) {
-  if (is.null(x) || is.logical(x)) {
-    return(x)
-  }
-  coded <- id_codes(x, name, call)
-  words <- fold_case(coded$ids)
-  flags <- rep(c(FALSE, TRUE), each = 6)[match(words, c(
-    "0", "false", "f", "no", "n", "affirmed", "1", "true", "t", "yes", "y", "negated"
-  ))]
-  unknown <- coded$ids[is.na(flags) & !is.na(words)]
-  if (length(unknown) > 0) {
-    cli::cli_abort("Column {.field {name}} must be TRUE, FALSE or NA; it holds {some_cells(unknown)}.", call = call)
-  }
-  flags[coded$codes]
-}
-
 as_count <- function(x, call) {
   if (length(x) == 0) {
     return(NULL)

@@ -8,7 +8,7 @@
 #' @noRd
 as_labels <- function(labels, columns, event, encoding, call = caller_env()) {
   if (rlang::is_string(labels)) {
-    labels <- read_label_file(labels, unlist(columns, use.names = FALSE), encoding, call)
+    labels <- read_whole_table(labels, unlist(columns, use.names = FALSE), encoding, "label file", call)
   } else if (!is.data.frame(labels)) {
     cli::cli_abort("{.arg labels} must be a data frame or a file's path; it is {describe_value(labels)}.", call = call)
   }
@@ -46,21 +46,6 @@ as_labels <- function(labels, columns, event, encoding, call = caller_env()) {
     check_level_counts(vapply(table$covariates[from_text], nlevels, 0L), coded$y, remedy, call)
   }
   list(table = take_rows(table, !duplicated(doc)), event = coded$event)
-}
-
-find_column <- function(name, names, call) {
-  position <- which(names == name)
-  if (length(position) == 0) {
-    position <- which(fold_name(names) == fold_name(name))
-  }
-  if (length(position) != 1) {
-    cli::cli_abort(c(
-      "{.arg labels} must have one column named {.val {name}}; it has {length(position)}.",
-      # A number for a name means that the first row is a patient's.
-      i = if (any(grepl("^X?[0-9.]+$", names))) "Does it lack a header?" else "Its columns are {some_cells(names, 20)}."
-    ), call = call)
-  }
-  position
 }
 
 #' The rows that have an id. Those without must be empty.

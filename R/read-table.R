@@ -9,21 +9,23 @@ header_reach <- 100
 #' Read a table a chunk of rows at a time
 #' @param path String: an existing file.
 #' @param wanted Character vector: the names of the columns needed, which tell the header from a title above it.
-#' @param reduce Function of one chunk: a data frame of trimmed character columns, with `NA` for missing cells.
+#' @param reduce Function of one chunk: a data frame of trimmed character columns, with `NA` for missing cells. Its
+#'   attribute `lines` has the line on which each row starts.
 #' @param verbatim Character vector: the columns, such as a note's text, whose cells are left exactly as they are.
+#' @param as_written Character vector: the columns in which "NA" and the like are text.
 #' @param ragged Flag: may a row of text stop short of the header's last column?
 #' @param what String: what to call the file in an error.
 #' @param chunk_bytes Whole number: about how much text makes a chunk.
 #' @return A list of the results of `reduce`; at least one.
 #' @noRd
 read_table <- function(path, wanted, encoding = "UTF-8", reduce = identity, verbatim = character(), ragged = FALSE,
-                       what = "table", chunk_bytes = 2^20, call = caller_env()) {
+                       what = "table", chunk_bytes = 2^20, as_written = character(), call = caller_env()) {
   check_encoding(encoding, call)
   results <- list()
   header <- NULL
   take <- function(cells, lines) {
     header <<- header %||% trim_space(valid_text(vapply(cells, `[`, "", 1)))
-    results[[length(results) + 1]] <<- reduce(tidy_cells(cells, lines, header, wanted, verbatim))
+    results[[length(results) + 1]] <<- reduce(tidy_cells(cells, lines, header, wanted, verbatim, as_written))
   }
   tryCatch(
     if (fold_case(tools::file_ext(path)) %in% c("xlsx", "xlsm", "xls")) {
@@ -52,7 +54,7 @@ refuse_table <- function(cause, remedy = NULL) {
 #' @param cells A list of character vectors, one a column.
 #' @param lines Numeric vector: the line on which each row starts.
 #' @noRd
-tidy_cells <- function(cells, lines, header, wanted, verbatim) {
+tidy_cells <- function(cells, lines, header, wanted, verbatim, as_written) {
   for (k in which(!fold_name(header) %in% fold_name(verbatim))) {
     garbled <- lines[!validUTF8(cells[[k]])]
     # Bytes of another encoding do no harm in a column that is not used.
@@ -69,8 +71,8 @@ tidy_cells <- function(cells, lines, header, wanted, verbatim) {
   keep <- !is_header & Reduce(`|`, lapply(cells, nzchar))
   cells <- Map(function(column, as_is) {
     replace(column, if (!as_is) column %in% missing_cells, NA)[keep]
-  }, cells, fold_name(header) %in% fold_name(verbatim))
-  list2DF(rlang::set_names(cells, header))
+  }, cells, fold_name(header) %in% fold_name(c(verbatim, as_written)))
+  structure(list2DF(rlang::set_names(cells, header)), lines = lines[keep])
 }
 
 #' Which row has the most of the wanted names? Failing any, the fullest.
@@ -88,11 +90,11 @@ best_header <- function(rows, wanted) {
 #' A whole table, with `wanted` as in `read_table()`
 #' @return A data frame of character columns.
 #' @noRd
-read_label_file <- function(path, wanted, encoding, call) {
+read_whole_table <- function(path, wanted, encoding, what, call) {
   if (!utils::file_test("-f", path)) {
-    cli::cli_abort("Cannot find the label file: {some_absent_files(path)}.", call = call)
+    cli::cli_abort("Cannot find the {what}: {some_absent_files(path)}.", call = call)
   }
-  chunks <- read_table(path, wanted, encoding, ragged = TRUE, what = "label file", call = call)
+  chunks <- read_table(path, wanted, encoding, ragged = TRUE, what = what, call = call)
   list2DF(lapply(data.table::rbindlist(chunks, use.names = FALSE), plain_whole_numbers)) |>
     rlang::set_names(names(chunks[[1]]))
 }
@@ -101,4 +103,19 @@ read_label_file <- function(path, wanted, encoding, call) {
 plain_whole_numbers <- function(column) {
   plain <- sub("(([.,]0+)?[Ee]\\+00?|[.,]00?)$", "", column, perl = TRUE)
   if (all(is.na(column) | grepl("^[0-9]+$", plain, perl = TRUE))) plain else column
+}
+
+find_column <- function(name, names, call, arg = "labels") {
+  position <- which(names == name)
+  if (length(position) == 0) {
+    position <- which(fold_name(names) == fold_name(name))
+  }
+  if (length(position) != 1) {
+    cli::cli_abort(c(
+      "{.arg {arg}} must have one column named {.val {name}}; it has {length(position)}.",
+      # A number for a name means that the first row is a patient's.
+      i = if (any(grepl("^X?[0-9.]+$", names))) "Does it lack a header?" else "Its columns are {some_cells(names, 20)}."
+    ), call = call)
+  }
+  position
 }

@@ -151,3 +151,24 @@ fold_case <- function(x) {
 fold_name <- function(name) {
   gsub("[ ._]+", "_", trim_space(fold_case(name)))
 }
+
+#' `TRUE` for "yes", "1" and the like, `FALSE` for their opposites, and `NA` for anything else
+#' @noRd
+word_flags <- function(words) {
+  rep(c(FALSE, TRUE), each = 6)[match(fold_case(words), c(
+    "0", "false", "f", "no", "n", "affirmed", "1", "true", "t", "yes", "y", "negated"
+  ))]
+}
+
+as_flag <- function(x, name, call) {
+  if (is.null(x) || is.logical(x)) {
+    return(x)
+  }
+  coded <- id_codes(x, name, call)
+  flags <- word_flags(coded$ids)
+  unknown <- coded$ids[is.na(flags) & !is.na(coded$ids)]
+  if (length(unknown) > 0) {
+    cli::cli_abort("Column {.field {name}} must be TRUE, FALSE or NA; it holds {some_cells(unknown)}.", call = call)
+  }
+  flags[coded$codes]
+}

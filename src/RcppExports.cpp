@@ -37,6 +37,130 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_new_terms
+SEXP cpp_new_terms();
+RcppExport SEXP _cuiselect_cpp_new_terms() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(cpp_new_terms());
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_next_source
+void cpp_next_source(SEXP terms);
+RcppExport SEXP _cuiselect_cpp_next_source(SEXP termsSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    cpp_next_source(terms);
+    return R_NilValue;
+END_RCPP
+}
+// cpp_add_table
+void cpp_add_table(SEXP terms, const Rcpp::List& table);
+RcppExport SEXP _cuiselect_cpp_add_table(SEXP termsSEXP, SEXP tableSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type table(tableSEXP);
+    cpp_add_table(terms, table);
+    return R_NilValue;
+END_RCPP
+}
+// cpp_add_rrf_names
+Rcpp::List cpp_add_rrf_names(SEXP terms, const std::vector<std::string>& parts, double bytes, const Rcpp::List& filter, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_add_rrf_names(SEXP termsSEXP, SEXP partsSEXP, SEXP bytesSEXP, SEXP filterSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type parts(partsSEXP);
+    Rcpp::traits::input_parameter< double >::type bytes(bytesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type filter(filterSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_add_rrf_names(terms, parts, bytes, filter, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_add_rrf_types
+SEXP cpp_add_rrf_types(SEXP terms, const std::vector<std::string>& parts, double bytes, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_add_rrf_types(SEXP termsSEXP, SEXP partsSEXP, SEXP bytesSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type parts(partsSEXP);
+    Rcpp::traits::input_parameter< double >::type bytes(bytesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_add_rrf_types(terms, parts, bytes, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_add_obo
+Rcpp::List cpp_add_obo(SEXP terms, const std::string& path, double bytes, const std::vector<std::string>& scopes, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_add_obo(SEXP termsSEXP, SEXP pathSEXP, SEXP bytesSEXP, SEXP scopesSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type path(pathSEXP);
+    Rcpp::traits::input_parameter< double >::type bytes(bytesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type scopes(scopesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_add_obo(terms, path, bytes, scopes, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_term_types
+Rcpp::CharacterVector cpp_term_types(SEXP terms);
+RcppExport SEXP _cuiselect_cpp_term_types(SEXP termsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_term_types(terms));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_pack_terms
+Rcpp::List cpp_pack_terms(SEXP terms, const std::vector<bool>& wanted_types, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_pack_terms(SEXP termsSEXP, SEXP wanted_typesSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<bool>& >::type wanted_types(wanted_typesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pack_terms(terms, wanted_types, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_index_terms
+Rcpp::List cpp_index_terms(const Rcpp::List& packed, const Rcpp::List& words, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_index_terms(SEXP packedSEXP, SEXP wordsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type packed(packedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type words(wordsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_index_terms(packed, words, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_concepts
+Rcpp::List cpp_concepts(const Rcpp::List& packed, const Rcpp::IntegerVector& codes);
+RcppExport SEXP _cuiselect_cpp_concepts(SEXP packedSEXP, SEXP codesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type packed(packedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type codes(codesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_concepts(packed, codes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_terms
+Rcpp::CharacterVector cpp_terms(const Rcpp::List& packed);
+RcppExport SEXP _cuiselect_cpp_terms(SEXP packedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type packed(packedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_terms(packed));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_enet
 Rcpp::List cpp_enet(const Rcpp::List& setup, const Rcpp::List& job);
 RcppExport SEXP _cuiselect_cpp_enet(SEXP setupSEXP, SEXP jobSEXP) {
@@ -299,10 +423,37 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_tag_notes
+Rcpp::List cpp_tag_notes(const Rcpp::CharacterVector& notes, const Rcpp::List& index, const Rcpp::List& words, const Rcpp::List& rules, int ambiguous, bool spans, const Rcpp::List& job);
+RcppExport SEXP _cuiselect_cpp_tag_notes(SEXP notesSEXP, SEXP indexSEXP, SEXP wordsSEXP, SEXP rulesSEXP, SEXP ambiguousSEXP, SEXP spansSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type notes(notesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type words(wordsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rules(rulesSEXP);
+    Rcpp::traits::input_parameter< int >::type ambiguous(ambiguousSEXP);
+    Rcpp::traits::input_parameter< bool >::type spans(spansSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tag_notes(notes, index, words, rules, ambiguous, spans, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_cuiselect_cpp_count_mentions", (DL_FUNC) &_cuiselect_cpp_count_mentions, 5},
     {"_cuiselect_cpp_changed_pairs", (DL_FUNC) &_cuiselect_cpp_changed_pairs, 3},
+    {"_cuiselect_cpp_new_terms", (DL_FUNC) &_cuiselect_cpp_new_terms, 0},
+    {"_cuiselect_cpp_next_source", (DL_FUNC) &_cuiselect_cpp_next_source, 1},
+    {"_cuiselect_cpp_add_table", (DL_FUNC) &_cuiselect_cpp_add_table, 2},
+    {"_cuiselect_cpp_add_rrf_names", (DL_FUNC) &_cuiselect_cpp_add_rrf_names, 5},
+    {"_cuiselect_cpp_add_rrf_types", (DL_FUNC) &_cuiselect_cpp_add_rrf_types, 4},
+    {"_cuiselect_cpp_add_obo", (DL_FUNC) &_cuiselect_cpp_add_obo, 5},
+    {"_cuiselect_cpp_term_types", (DL_FUNC) &_cuiselect_cpp_term_types, 1},
+    {"_cuiselect_cpp_pack_terms", (DL_FUNC) &_cuiselect_cpp_pack_terms, 3},
+    {"_cuiselect_cpp_index_terms", (DL_FUNC) &_cuiselect_cpp_index_terms, 3},
+    {"_cuiselect_cpp_concepts", (DL_FUNC) &_cuiselect_cpp_concepts, 2},
+    {"_cuiselect_cpp_terms", (DL_FUNC) &_cuiselect_cpp_terms, 1},
     {"_cuiselect_cpp_enet", (DL_FUNC) &_cuiselect_cpp_enet, 2},
     {"_cuiselect_cpp_cv_enet", (DL_FUNC) &_cuiselect_cpp_cv_enet, 5},
     {"_cuiselect_cpp_repeat_cv", (DL_FUNC) &_cuiselect_cpp_repeat_cv, 6},
@@ -324,6 +475,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuiselect_cpp_correlations", (DL_FUNC) &_cuiselect_cpp_correlations, 3},
     {"_cuiselect_cpp_slab_sample", (DL_FUNC) &_cuiselect_cpp_slab_sample, 5},
     {"_cuiselect_cpp_average_link", (DL_FUNC) &_cuiselect_cpp_average_link, 2},
+    {"_cuiselect_cpp_tag_notes", (DL_FUNC) &_cuiselect_cpp_tag_notes, 7},
     {NULL, NULL, 0}
 };
 

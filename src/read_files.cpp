@@ -8,12 +8,15 @@
 #include <stdexcept>
 
 #include "core/mmi/corpus.h"
+#include "file_problem.h"
 #include "job.h"
+#include "r_strings.h"
 
 namespace {
 
 using namespace cuiselect;
 using namespace cuiselect::mmi;
+using cuiselect::problem_name;
 using io::Decoder;
 
 constexpr std::size_t kChunkBytes = 1 << 16;
@@ -55,31 +58,6 @@ Decoder new_decoder(const std::string& encoding) { return encoding == "UTF-8" ? 
 SEXP allocate_rows(std::size_t count) {
   if (count > INT_MAX) Rcpp::stop("More than 2^31 rows of mentions. Read fewer files at once.");
   return Rcpp::unwindProtect([&] { return Rf_allocMatrix(INTSXP, mentions::kRowFields, static_cast<int>(count)); });
-}
-
-// Strings are marked as UTF-8 here, and made valid in R.
-template <typename Part>
-Rcpp::CharacterVector strings(const Dictionary& dictionary, Part part) {
-  Rcpp::CharacterVector result(dictionary.size());
-  for (int code = 0; code < dictionary.size(); ++code) {
-    const Text text = part(dictionary[code]);
-    SET_STRING_ELT(result, code, Rf_mkCharLenCE(text.data(), static_cast<int>(text.size()), CE_UTF8));
-  }
-  return result;
-}
-
-const char* problem_name(io::Problem problem) {
-  switch (problem) {
-    case io::Problem::kNone:
-      break;
-    case io::Problem::kUnreadable:
-      return "unreadable";
-    case io::Problem::kBadGzip:
-      return "bad_gzip";
-    case io::Problem::kExpandsTooFar:
-      return "expands_too_far";
-  }
-  return "";
 }
 
 const char* problem_name(const Summary& summary) {
@@ -157,13 +135,13 @@ Rcpp::List cpp_parse_mmi(const std::vector<std::string>& paths, const std::vecto
   Rcpp::IntegerVector file(corpus.documents.size());
   for (int code = 0; code < file.size(); ++code) file[code] = split_document(corpus.documents[code]).file + 1;
   using Rcpp::_;
-  return Rcpp::List::create(_["files"] = summary_columns(corpus.summaries), _["file"] = file,
-                            _["id"] = strings(corpus.documents, [](Text key) { return split_document(key).id; }),
-                            _["cui"] = strings(corpus.entries, [](Text key) { return split_entry(key).cui; }),
-                            _["name"] = strings(corpus.entries, [](Text key) { return split_entry(key).name; }),
-                            _["semtypes"] = strings(corpus.entries, [](Text key) { return split_entry(key).semtypes; }),
-                            _["trigger"] = strings(corpus.triggers, [](Text key) { return key; }),
-                            _["rows"] = row_matrix(corpus.rows));
+  return Rcpp::List::create(
+      _["files"] = summary_columns(corpus.summaries), _["file"] = file,
+      _["id"] = utf8_strings(corpus.documents, [](Text key) { return split_document(key).id; }),
+      _["cui"] = utf8_strings(corpus.entries, [](Text key) { return split_entry(key).cui; }),
+      _["name"] = utf8_strings(corpus.entries, [](Text key) { return split_entry(key).name; }),
+      _["semtypes"] = utf8_strings(corpus.entries, [](Text key) { return split_entry(key).semtypes; }),
+      _["trigger"] = utf8_strings(corpus.triggers, [](Text key) { return key; }), _["rows"] = row_matrix(corpus.rows));
 }
 
 // A whole file, less any byte-order mark.

@@ -7,7 +7,33 @@
 #   Medicine.
 
 semantic_types <- utils::read.delim("tools/data/semantic-types.tsv", quote = "")
-save(semantic_types, file = "R/sysdata.rda", compress = "xz")
+
+# How the tagger reads each character beyond ASCII, by ICU's tables. They are fixed here, so that a saved dictionary and
+# its matches do not depend on the ICU that a user has. Letters that are not listed stay as they are.
+fold_characters <- function(codes) {
+  characters <- intToUtf8(codes, multiple = TRUE)
+  is <- function(class) stringi::stri_detect_charclass(characters, class)
+  folded <- stringi::stri_trans_general(characters, "NFKD; [:Mn:] Remove; NFC; Latin-ASCII")
+  named <- stringi::stri_match_first_regex(
+    stringi::stri_trans_general(folded, "Any-Name"), "^\\\\N\\{GREEK \\w+ LETTER (?:FINAL )?(\\w+)\\}$"
+  )[, 2]
+  folded <- ifelse(is.na(named), folded, sub("lamda", "lambda", tolower(named)))
+  is_foreign <- !stringi::stri_enc_isascii(folded)
+  folded[is_foreign] <- ifelse(is("[\\p{L}\\p{M}]")[is_foreign], stringi::stri_trans_tolower(folded[is_foreign], "en"), "*")
+  folded[is("[\\p{S}\\p{No}]") & !is("[\u00b2\u00b3\u00b9\u2080-\u2089\u2212\uff00-\uff5e]")] <- "*"
+  folded[is("\\p{Z}")] <- " "
+  folded[is("\\p{Cf}")] <- ""
+  special <- c(
+    "\u00b4" = "'", "\u0085" = "\n", "\u2028" = "\n", "\u2029" = "\n\n", "\u2014" = " - ", "\u2610" = "[]",
+    "\u2611" = "[x]", "\u2612" = "[x]"
+  )
+  folded[match(names(special), characters)] <- special
+  data.frame(code = codes, folded)[folded != characters & !is("\\p{Cn}"), ]
+}
+unicode_folds <- fold_characters(c(0x80:0x52F, 0x1E00:0x27BF, 0x3000:0x303F, 0xF000:0xF0FF, 0xFB00:0xFB06, 0xFE00:0xFF5E))
+unicode_folds <- rbind(unicode_folds, data.frame(code = 0x1F300:0x1F64F, folded = "*"))
+rownames(unicode_folds) <- NULL
+save(semantic_types, unicode_folds, file = "R/sysdata.rda", compress = "xz")
 
 published <- lapply(c(table2 = "table2", table3 = "table3", table4 = "table4"), function(name) {
   utils::read.csv(file.path("tools/data", paste0(name, ".csv")))

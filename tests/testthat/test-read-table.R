@@ -139,7 +139,7 @@ test_that("a workbook gives its values, not how it stores them", {
   skip_if_not_installed("readxl")
   withr::local_options(OutDec = ",")
   withr::local_timezone("Pacific/Auckland")
-  read <- function(name, wanted) read_label_file(test_path("fixtures", name), wanted, "UTF-8", NULL)
+  read <- function(name, wanted) read_whole_table(test_path("fixtures", name), wanted, "UTF-8", "table", NULL)
   expect_setequal(read("java-numbers.xlsx", "hadm_id")$hadm_id, c("20001234", "20005678", "9999999"))
   expect_identical(read("dates.xlsx", "id"), data.frame(
     id = c("1", "100000", "007"), when = c("2020-01-31", "2020-01-31 12:00:00", "06:00:00"),
@@ -178,6 +178,6 @@ test_that("stray quotes swallow no row, and errors give the file's own line in a
 test_that("a table is read alike in every locale", {
   path <- write_output(c("\ufeffID,SITE", "1,Z\u00fcrich\u00a0"), "a.csv")
   in_odd_locales(function() {
-    expect_identical(read_label_file(path, c("id", "site"), "UTF-8", NULL), data.frame(ID = "1", SITE = "Z\u00fcrich"))
+    expect_identical(read_whole_table(path, c("id", "site"), "UTF-8", "table", NULL), data.frame(ID = "1", SITE = "Z\u00fcrich"))
   })
 })

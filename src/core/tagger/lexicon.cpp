@@ -1,0 +1,120 @@
+#include "core/tagger/lexicon.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "core/random.h"
+
+namespace cuiselect::tagger {
+namespace {
+
+struct Ending {
+  Text from;
+  Text to;
+  std::size_t shortest;  // The fewest letters of a word to which it applies.
+};
+
+// In each list, the first that fits is used.
+constexpr std::array<Ending, 12> kPlurals{{{"ss", "ss", 0},
+                                           {"uses", "us", 7},
+                                           {"us", "us", 0},
+                                           {"is", "is", 0},
+                                           {"ies", "y", 5},
+                                           {"itides", "itis", 8},
+                                           {"omata", "oma", 7},
+                                           {"oses", "osis", 7},
+                                           {"ae", "a", 5},
+                                           {"s", "", 4},
+                                           {"ii", "ius", 5},
+                                           {"i", "us", 5}}};
+constexpr std::array<Ending, 6> kBritish{{{"our", "or", 6},
+                                          {"oural", "oral", 7},
+                                          {"isation", "ization", 9},
+                                          {"ised", "ized", 7},
+                                          {"tre", "ter", 5},
+                                          {"bre", "ber", 5}}};
+constexpr std::array<Ending, 14> kAdjectives{{{"nsive", "nsion", 9},
+                                              {"plastic", "plasi", 9},
+                                              {"otic", "osis", 8},
+                                              {"itic", "itis", 8},
+                                              {"ical", "i", 9},
+                                              {"ic", "i", 6},
+                                              {"ia", "i", 6},
+                                              {"y", "i", 6},
+                                              {"sse", "ss", 5},
+                                              {"she", "sh", 5},
+                                              {"che", "ch", 4},
+                                              {"xe", "x", 4},
+                                              {"oe", "o", 6},
+                                              {"use", "us", 6}}};
+
+template <std::size_t Size>
+void change_ending(std::string& word, const std::array<Ending, Size>& endings) {
+  for (const Ending& ending : endings) {
+    if (word.size() < ending.shortest || !ends_with(word, ending.from)) continue;
+    word.replace(word.size() - ending.from.size(), ending.from.size(), ending.to);
+    return;
+  }
+}
+
+bool is_vowel(char letter) { return contains("aeiouy", letter); }
+
+// "htn" has no vowel, and no word ends as "copd" does.
+bool is_unspeakable(Text word) {
+  if (std::none_of(word.begin(), word.end(), is_vowel)) return true;
+  if (word.size() < 3 || word.size() > 5) return false;
+  const char last = word.back();
+  const char before = word[word.size() - 2];
+  const bool can_close = contains("lrnwms", before) || contains("shtk", last) || last == before || before == 'g';
+  return !is_vowel(last) && !is_vowel(before) && !can_close;
+}
+
+}  // namespace
+
+std::uint64_t hash_spelling(Text word) {
+  constexpr std::uint64_t kLowerCase = 0x2020202020202020U;
+  constexpr std::uint64_t kHighBits = 0x8080808080808080U;
+  std::uint64_t hash = word.size();
+  for (std::size_t at = 0; at < word.size(); at += sizeof hash) {
+    std::uint64_t bytes = 0;
+    if (at + sizeof bytes <= word.size()) {
+      std::memcpy(&bytes, word.data() + at, sizeof bytes);
+    } else {
+      for (const char byte : word.substr(at)) bytes = bytes << 8U | static_cast<unsigned char>(byte);
+    }
+    hash = random_bits(hash * 31 + (bytes | (kLowerCase & ~((bytes & kHighBits) >> 2U))));
+  }
+  return hash;
+}
+
+std::string stem(std::string word) {
+  change_ending(word, kPlurals);
+  change_ending(word, kBritish);
+  // As in "anaemia" and "oedema".
+  for (std::size_t at = 0; word.size() > 4 && at + 2 < word.size(); ++at) {
+    if ((word[at] == 'a' || word[at] == 'o') && word[at + 1] == 'e') word.erase(at, 1);
+  }
+  if (starts_with(word, "leuco")) word[3] = 'k';
+  change_ending(word, kAdjectives);
+  return word;
+}
+
+Word Lexicon::describe(Text word) const {
+  constexpr std::size_t kLongestInflected = 60;
+  Word result;
+  result.key = result.spelling = hash_spelling(word);
+  if (const auto found = kinds_.find(result.spelling); found != kinds_.end()) result.kinds = found->second;
+  if (word.empty() || word.size() > kLongestInflected) return result;
+  std::string lower(word);
+  for (char& letter : lower) letter = is_upper(letter) ? static_cast<char>(letter - 'A' + 'a') : letter;
+  if (is_unspeakable(lower)) result.kinds |= kUnspeakable;
+  lower = stem(std::move(lower));
+  if (const auto found = usual_.find(lower); found != usual_.end()) lower = found->second;
+  if (is_digit(lower[0])) result.kinds |= kNumber;
+  if (lower.size() == 4 && (starts_with(lower, "19") || starts_with(lower, "20"))) result.kinds |= kYear;
+  result.key = hash_spelling(lower);
+  return result;
+}
+
+}  // namespace cuiselect::tagger
