@@ -2,6 +2,8 @@ template:
   bootstrap: 5
 
 reference:
+- title: From raw notes
+  contents: [read_dictionary, find_concepts, tagger_rules, show_matches]
 - title: From MIMIC to MetaMap
   contents: [mimic_cohort, classify_overdose, run_metamap]
 - title: Read concepts

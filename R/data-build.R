@@ -130,7 +130,8 @@ cui_data <- function(mentions, labels = NULL, id = "doc_id", outcome = NULL, uni
   }
   settings <- list(
     event = labelled$event, outcome = outcome, negation = negation, omit = omit, copies = copies, id = unit %||% id,
-    flags = intersect(context_flags, gather_batches(batches, "flags")), weights_name = weights
+    flags = intersect(context_flags, gather_batches(batches, "flags")), weights_name = weights,
+    tagging = shared_tagging(lapply(batches, function(batch) attr(batch$table, "tagging")))
   )
   new_cui_data(
     part, fingerprint_rows(rows[intersect(names(rows), row_fields)], part$counts, copies), settings,

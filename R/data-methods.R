@@ -88,6 +88,7 @@ rbind.cui_data <- function(..., deparse.level = 1) {
   }
   data <- batches[[1]]
   data$flags <- intersect(context_flags, gather(function(batch) batch$flags))
+  data$tagging <- shared_tagging(lapply(batches, function(batch) batch$tagging))
   rows <- bind_rows(lapply(batches, row_table))
   columns <- list(unit = NULL, outcome = data$outcome, group = "group", weights = data$weights_name)
   check_agreement(ids, rows, columns, rlang::current_env())
@@ -150,6 +151,7 @@ print.cui_data <- function(x, ...) {
 describe_data <- function(data) {
   c(
     sprintf("Concept data: %s (%s) and %s", count_of(nrow(data), "row"), data$id, count_of(ncol(data), "concept")),
+    sprintf("Dictionary: %s", data$tagging$dictionary),
     if (!is.null(data$notes)) sprintf("Pooled from %s", count_of(length(data$notes), "note")),
     paste("Outcome:", if (is.null(data$y)) "none" else paste(data$outcome, "=", data$event, "in", share_of(data$y))),
     if (!is.null(data$group)) sprintf("Groups: %s", format_count(max(data$group, 0))),

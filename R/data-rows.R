@@ -4,7 +4,7 @@
 row_fields <- c("y", "group", "weights", "covariates", "kept")
 
 # What cui_data() was told, and what its mentions had. Every subset shares these.
-data_settings <- c("event", "outcome", "negation", "omit", "flags", "copies", "id", "weights_name")
+data_settings <- c("event", "outcome", "negation", "omit", "flags", "copies", "id", "weights_name", "tagging")
 
 #' @param part A list: `counts` and `concepts`.
 #' @param rows The table of rows.

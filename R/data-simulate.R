@@ -1,6 +1,7 @@
 #' Simulate a cohort like the paper's
 #'
-#' Writes one MetaMap file per admission, and a table of labels. Nothing in them comes from a patient.
+#' Writes a note and a MetaMap file for each admission, a dictionary for the notes, and a table of labels.
+#' Nothing in them comes from a patient.
 #'
 #' * 47% of admissions are cases, and about 5% are readmissions.
 #' * The 18 concepts of the paper's Table 3 (see [published]) occur in cases and controls at that table's rates.
@@ -10,12 +11,14 @@
 #'   `C99`. At `n = 810` about 5,900 of them have one of [paper_semtypes()], in the proportions of Table 2, and most are
 #'   rare. Others have types that the paper leaves out.
 #' * Some mentions are negated.
+#' * A note has the same mentions as its MetaMap file, in stock sentences that are wrapped at 80 columns, and a family
+#'   history. [find_concepts()] gives one concept for a term, and none for "4" and "5".
 #'
-#' @param dir String: the folder to write to, created if need be. It must not already hold `mmi` or `labels.csv`.
+#' @param dir String: the folder to write to, created if need be. It must not already hold any of these files.
 #' @param n Whole number, from 2 to 100,000: the number of admissions.
 #' @param seed Whole number. It leaves the session's random numbers as they were. `NULL` draws from them.
-#' @return `dir`, invisibly. It holds `mmi/<hadm_id>.mmi`, and `labels.csv` with the columns `hadm_id`, `subject_id` and
-#'   `attempt` (0 or 1).
+#' @return `dir`, invisibly. It holds `mmi/<hadm_id>.mmi`, `notes/<hadm_id>.txt`, `dictionary.csv`, and `labels.csv`
+#'   with the columns `hadm_id`, `subject_id` and `attempt` (0 or 1).
 #' @seealso [simulated_mentions], for a small cohort that is ready to use.
 #' @examples
 #' dir <- simulate_cohort(tempfile(), n = 20, seed = 1)
@@ -27,7 +30,7 @@ simulate_cohort <- function(dir, n = 810, seed = NULL) {
   check_string(dir)
   check_number(n, 2, 1e5, whole = TRUE)
   dir <- trim_path(dir)
-  paths <- file.path(dir, c("mmi", "labels.csv"))
+  paths <- file.path(dir, c("mmi", "notes", "dictionary.csv", "labels.csv"))
   if (any(file.exists(paths))) {
     cli::cli_abort(c(
       "{.file {paths[file.exists(paths)]}} already exist{?s/}.",
@@ -35,25 +38,38 @@ simulate_cohort <- function(dir, n = 810, seed = NULL) {
     ))
   }
   # Part of a cohort would pass for a whole one, and block the next try.
-  withr::defer(if (!file.exists(paths[2])) unlink(paths[1], recursive = TRUE, expand = FALSE))
-  labels <- with_optional_seed(seed, write_admissions(paths[1], n))
-  write_whole(c(paste(names(labels), collapse = ","), do.call(paste, c(labels, sep = ","))), paths[2])
+  withr::defer(if (!file.exists(paths[4])) unlink(paths[1:3], recursive = TRUE, expand = FALSE))
+  labels <- with_optional_seed(seed, write_admissions(paths, n))
+  write_whole(csv_lines(labels), paths[4])
   invisible(dir)
 }
 
-write_admissions <- function(folder, n, call = caller_env()) {
-  if (!dir.create(folder, recursive = TRUE, showWarnings = FALSE)) {
-    cli::cli_abort("Cannot create {.file {folder}}. Give {.arg dir} a folder that you can write to.", call = call)
+csv_lines <- function(table) {
+  cells <- lapply(table, function(column) if (is.character(column)) sprintf('"%s"', column) else column)
+  c(paste(names(table), collapse = ","), do.call(paste, c(unname(cells), sep = ",")))
+}
+
+#' @param paths Character vector: the folders of MMI files and of notes, and the dictionary.
+#' @noRd
+write_admissions <- function(paths, n, call = caller_env()) {
+  for (folder in paths[1:2]) {
+    if (!dir.create(folder, recursive = TRUE, showWarnings = FALSE)) {
+      cli::cli_abort("Cannot create {.file {folder}}. Give {.arg dir} a folder that you can write to.", call = call)
+    }
   }
+  write_each <- function(texts, files) Map(function(lines, file) write_whole(lines, file, call), texts, files)
   labels <- draw_labels(n)
   concepts <- simulated_concepts()
   # A block at a time, so that memory does not grow with n.
   blocks <- split(labels, (seq_len(n) - 1) %/% 1000)
   for (k in cli::cli_progress_along(blocks, "Simulating")) {
     ids <- blocks[[k]]$hadm_id
-    records <- mmi_records(draw_mentions(blocks[[k]]$attempt, concepts), ids, concepts)
-    Map(function(lines, id) write_whole(lines, file.path(folder, paste0(id, ".mmi")), call), records, ids)
+    mentions <- draw_mentions(blocks[[k]]$attempt, concepts)
+    write_each(mmi_records(mentions, ids, concepts), file.path(paths[1], paste0(ids, ".mmi")))
+    # The notes' wording must not change what a seed gives for later blocks.
+    write_each(withr::with_preserve_seed(simulated_notes(mentions)), file.path(paths[2], paste0(ids, ".txt")))
   }
+  write_whole(csv_lines(simulated_terms(concepts)), paths[3], call)
   labels
 }
 

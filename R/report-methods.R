@@ -31,6 +31,7 @@ describe_candidates <- function(study) {
   }
   c(
     sprintf("The outcome was %s, with \"%s\" as a case.", settings$outcome, settings$event),
+    describe_tagging(settings$tagging),
     sprintf("The notes of each %s were pooled into one row.", settings$unit),
     sprintf("Each %sconcept was coded %s.", if (settings$umls) "UMLS " else "", weighting[[selection$weighting]]),
     describe_context(settings),

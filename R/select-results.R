@@ -82,8 +82,8 @@ print_findings <- function(table) {
     ifelse(table$lead %in% table$lead[is_member], sprintf("%.2f", table$frequency), "")
   }
   print_terms(table$term, table$name, columns, "concept", prefix = ifelse(is_member, "+ ", ""), rows = 20)
-  if (any(is_member)) {
-    print_text("+ A near-duplicate of the concept above. They are one finding, and the data may not tell which matters.")
+  if (any(utils::head(is_member, 20))) {
+    print_text("+ One finding with the concept above: the data may not tell which of them matters.")
   }
 }
 

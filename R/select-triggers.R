@@ -28,6 +28,7 @@
 #' * `trigger`: the text. A concept with no trigger to show has one row, with `NA` here.
 #' * `documents`: how many documents have that trigger; and `share`, their share of the `concept_documents`.
 #' * `flag`: the concept's flag, or `NA`.
+#' @seealso [show_matches()], for the sentences around them.
 #' @examples
 #' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")
 #' audit <- triggers(c("C0038663", "C1535939", "C3838679"), simulated_mentions)
@@ -60,8 +61,10 @@ triggers <- function(selection, mentions, min_docs = 1) {
     rows[c("term", "cui", "name")], trigger = as.character(unlist(lapply(counts, names))), documents = documents,
     share = documents / rows$concept_documents, rows[c("concept_documents", "flag")], row.names = NULL
   )
-  new_result(list(table = table, flagged = unique(concepts$cui[!is.na(concepts$flag)]), min_docs = min_docs),
-             "cui_triggers")
+  new_result(list(
+    table = table, flagged = unique(concepts$cui[!is.na(concepts$flag)]), min_docs = min_docs,
+    dictionary = shared_tagging(lapply(batches, function(batch) attr(batch$table, "tagging")))$dictionary
+  ), "cui_triggers")
 }
 
 #' @return A data frame: `term` and `name` (`NA` if not known yet).
@@ -160,7 +163,10 @@ tidy.cui_triggers <- function(x, min_docs = 1, ...) {
 print.cui_triggers <- function(x, ...) {
   table <- x$table
   concepts <- table[!duplicated(table$term), ]
-  print_text("Triggers of ", count_of(nrow(concepts), "concept"), ", with their numbers of documents")
+  print_text(
+    "Triggers of ", count_of(nrow(concepts), "concept"), sprintf(" from %s", x$dictionary),
+    ", with their numbers of documents"
+  )
   quoted <- ifelse(is.na(table$trigger), "-", paste(encodeString(table$trigger, quote = "\""), table$documents))
   flag <- data.table::fcoalesce(concepts$flag, "")
   room <- max(20, 53 - max(nchar(c(concepts$term, "term"))) - max(nchar(c(flag, "flag"))))

@@ -90,7 +90,7 @@ describe_inputs <- function(split) {
   list(
     outcome = train$outcome, event = train$event, negation = train$negation, omit = train$omit,
     flags = union(train$flags, split$test$flags), covariates = names(train$covariates),
-    unit = if (!is.null(train$notes)) train$id,
+    tagging = shared_tagging(list(train$tagging, split$test$tagging)), unit = if (!is.null(train$notes)) train$id,
     umls = has_semtypes(train$concepts) && all(grepl(cui_pattern, train$concepts$cui)),
     weighted = c(train = !is.null(train$weights), test = !is.null(split$test$weights))
   )

@@ -6,7 +6,8 @@
 #'
 #' @section Matching:
 #' * Case, accents, hyphens, possessives, plurals, British spellings and Roman numerals make no difference. Nor do some
-#'   adjective forms (*renal*, *kidney*), or word order and "of", "the" and "in". A term has at most 16 words.
+#'   adjective forms (*renal*, *kidney*), or word order and "of (the)" or "in (the)". A term has at most 16 words.
+#' * *Suicidal or homicidal ideation* gives both concepts, and *Crohn's* gives Crohn's disease.
 #' * A term runs across a line break, but not across the end of a sentence, or punctuation that it lacks itself.
 #' * An acronym must have its own case, unless no word is spelt like it (*htn*) or the note has only one case. One that
 #'   spells a common word (*ALL*, *COLD*) is not matched among other capitals. One of two letters needs its own case
@@ -137,7 +138,7 @@ tagged_mentions <- function(batches, dictionary, tagger) {
     list(doc_id = coded(ids, sort(c(note, empty)))),
     lapply(dictionary_concepts(dictionary, distinct), coded, match(concept, distinct)),
     list(trigger = coded(as.character(gather_batches(batches, "triggers")), place("trigger", "triggers")[rows])),
-    lapply(rlang::set_names(2L^(seq_along(mention_flags) - 1L), mention_flags), function(bit) bitwAnd(flags, bit) > 0),
+    lapply(rlang::set_names(mention_flags), function(flag) bitwAnd(flags, flag_bits(flag)) > 0),
     list(
       section = coded(tagger$rules$names, replace(section, section == 0L, NA)),
       count = data.table::fcoalesce(column("count")[rows], 0L)
@@ -145,4 +146,27 @@ tagged_mentions <- function(batches, dictionary, tagger) {
     if (tagger$spans) list(start = column("start")[rows] + 1L, end = column("end")[rows]),
     if (!is.null(tagger$finish)) lapply(rlang::set_names(c("before", "after")), function(name) column(name)[rows])
   ))
+}
+
+#' How batches of mentions were tagged; `NULL` unless all are known to have been tagged alike
+#' @param taggings A list of the attributes that `find_concepts()` sets.
+#' @noRd
+shared_tagging <- function(taggings) {
+  if (length(unique(taggings)) == 1) taggings[[1]]
+}
+
+describe_tagging <- function(tagging) {
+  if (is.null(tagging)) {
+    return(NULL)
+  }
+  ambiguous <- c(best = "one of them, chosen by rule", all = "all of them", none = "none of them")
+  sections <- data.table::fcoalesce(gsub("_", " ", as.character(tagging$sections)), "text under no known heading")
+  c(
+    sprintf("Concepts were found by cuiselect's dictionary tagger, with %s.", tagging$dictionary),
+    "It took the longest matching terms, without word-sense disambiguation.",
+    sprintf("A term of several concepts gave %s.", ambiguous[[tagging$ambiguous]]),
+    sprintf("Context was read by %s rules.", if (tagging$own_rules) "the analyst's own" else "its built-in"),
+    if (length(sections) > 0) sprintf("Only these sections were used: %s.", toString(sections)),
+    if (tagging$ignored > 0) sprintf("Matches of %s were left out.", count_of(tagging$ignored, "listed phrase"))
+  )
 }

@@ -1,9 +1,9 @@
 # In the orders of src/core/tagger/lexicon.h and cues.h.
 word_kinds <- c(
   "skipped", "connective", "conjunction", "vague", "common", "unit", "prefix", "numbered", "ordering", "shortened",
-  "placeholder"
+  "placeholder", "determiner"
 )
-cue_actions <- c("forward", "backward", "final", "end", "none")
+cue_actions <- c("forward", "opening", "backward", "final", "end", "none")
 
 #' The cues and headings that give mentions their context
 #'
@@ -18,6 +18,7 @@ cue_actions <- c("forward", "backward", "final", "end", "none")
 #' `"hypothetical"`, `"historical"` or `"any"`. The actions are:
 #' * `"forward"`: flag the next `reach` words of the sentence (6 by default). Each comma, "and" or "or" renews the
 #'   reach, and after a colon the cue covers the list that follows.
+#' * `"opening"`: the same, but only where the phrase opens a clause, as in "Negative fever".
 #' * `"backward"`: flag the mention that ends within `reach` words before, and the rest of its list.
 #' * `"final"`: the same, but only where the phrase ends a clause, as in "Fever: no".
 #' * `"end"`: close the flag's scope, as "but" does.
@@ -108,18 +109,21 @@ coded_rules <- function(rules, call = caller_env()) {
   }
   cues <- as_cues(rules$cues, call)
   sections <- as_sections(rules$sections, call)
-  bits <- function(flag) c(2^(seq_along(mention_flags) - 1), 15, 0)[match(flag, c(mention_flags, "any", NA))]
   names <- unique(sections$section)
   list(
     cues = list(
-      phrase = cues$phrase, action = match(cues$action, cue_actions) - 1L, flags = bits(cues$flag), reach = cues$reach
+      phrase = cues$phrase, action = match(cues$action, cue_actions) - 1L, flags = flag_bits(cues$flag), reach = cues$reach
     ),
     headings = list(
-      phrase = sections$phrase, action = rep(length(cue_actions), nrow(sections)), flags = bits(sections$flag),
+      phrase = sections$phrase, action = rep(length(cue_actions), nrow(sections)), flags = flag_bits(sections$flag),
       reach = match(sections$section, names) - 1L
     ),
     subheadings = names %in% sections$section[sections$subheadings], names = names
   )
+}
+
+flag_bits <- function(flags) {
+  c(1L, 2L, 4L, 8L, 15L, 0L)[match(flags, c(mention_flags, "any", NA))]
 }
 
 #' The lexicon as src/tagger_input.h takes it, and a `stamp` that changes whenever an index would
@@ -128,10 +132,11 @@ tagger_words <- function() {
   if (is.null(tagger_cache$words)) {
     table <- tagger_file("words")
     words <- strsplit(table$words, " ", fixed = TRUE)
-    same <- table$kind == "same"
+    same <- table$kind %in% c("same", "akin")
     lexicon <- list(
       word = unlist(words[!same]), kinds = rep(2^(match(table$kind[!same], word_kinds) - 1), lengths(words[!same])),
       variant = unlist(words[same]), usual = rep(vapply(words[same], `[`, "", 1), lengths(words[same])),
+      is_form = rep(table$kind[same] == "same", lengths(words[same])),
       code = unicode_folds$code, folded = unicode_folds$folded
     )
     tagger_cache$words <- c(lexicon, stamp = rlang::hash(paste(c(index_version, unlist(lexicon)), collapse = " ")))

@@ -7,18 +7,19 @@
 simulate_cohort(dir, n = 810, seed = NULL)
 }
 \arguments{
-\item{dir}{String: the folder to write to, created if need be. It must not already hold \code{mmi} or \code{labels.csv}.}
+\item{dir}{String: the folder to write to, created if need be. It must not already hold any of these files.}
 
 \item{n}{Whole number, from 2 to 100,000: the number of admissions.}
 
 \item{seed}{Whole number. It leaves the session's random numbers as they were. \code{NULL} draws from them.}
 }
 \value{
-\code{dir}, invisibly. It holds \verb{mmi/<hadm_id>.mmi}, and \code{labels.csv} with the columns \code{hadm_id}, \code{subject_id} and
-\code{attempt} (0 or 1).
+\code{dir}, invisibly. It holds \verb{mmi/<hadm_id>.mmi}, \verb{notes/<hadm_id>.txt}, \code{dictionary.csv}, and \code{labels.csv}
+with the columns \code{hadm_id}, \code{subject_id} and \code{attempt} (0 or 1).
 }
 \description{
-Writes one MetaMap file per admission, and a table of labels. Nothing in them comes from a patient.
+Writes a note and a MetaMap file for each admission, a dictionary for the notes, and a table of labels.
+Nothing in them comes from a patient.
 }
 \details{
 \itemize{
@@ -30,6 +31,8 @@ by "4" and "5"; a third is triggered only by "PCP".
 \code{C99}. At \code{n = 810} about 5,900 of them have one of \code{\link[=paper_semtypes]{paper_semtypes()}}, in the proportions of Table 2, and most are
 rare. Others have types that the paper leaves out.
 \item Some mentions are negated.
+\item A note has the same mentions as its MetaMap file, in stock sentences that are wrapped at 80 columns, and a family
+history. \code{\link[=find_concepts]{find_concepts()}} gives one concept for a term, and none for "4" and "5".
 }
 }
 \examples{

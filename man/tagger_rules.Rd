@@ -20,7 +20,7 @@ own added. The files are in \code{system.file("tagger", package = "cuiselect")}.
 }
 \details{
 A \code{phrase} is words, in any case. \code{a|b} is either word, a closing \verb{?} makes a place optional, and a year stands for
-any year. At each place in a note only the longest phrase counts, so a longer one overrides a shorter.
+any year. At each place in a note only a flag's longest phrase counts, so a longer one overrides a shorter.
 }
 \section{Cues}{
 

@@ -60,3 +60,6 @@ audit
 tidy(audit)
 filter_cuis(data, exclude = audit$flagged)
 }
+\seealso{
+\code{\link[=show_matches]{show_matches()}}, for the sentences around them.
+}

@@ -16,8 +16,10 @@ inline tagger::Lexicon read_lexicon(const Rcpp::List& words) {
   for (R_xlen_t k = 0; k < word.size(); ++k) lexicon.add_kinds(text_at(word, k), kinds[k]);
   const Rcpp::CharacterVector variant = words["variant"];
   const Rcpp::CharacterVector usual = words["usual"];
+  const Rcpp::LogicalVector is_form = words["is_form"];
   for (R_xlen_t k = 0; k < variant.size(); ++k) {
-    lexicon.add_equivalent(std::string(text_at(variant, k)), std::string(text_at(usual, k)));
+    (lexicon.*(is_form[k] ? &tagger::Lexicon::add_form : &tagger::Lexicon::add_akin))(text_at(variant, k),
+                                                                                      text_at(usual, k));
   }
   const Rcpp::IntegerVector code = words["code"];
   const Rcpp::CharacterVector folded = words["folded"];

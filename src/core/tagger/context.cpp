@@ -44,10 +44,19 @@ class FlagReader {
     left_ = (is_next_item ? reach_ : left_) - 1;
   }
 
+  // A colon usually ends a label, which starts afresh. But the cue may still be waiting for what it is about.
+  bool is_waiting(std::size_t at) const {
+    if (at == cue_end_ || tokens_[at - 1].is(kConnective)) return true;
+    const bool has_match = next_ > 0 && matches_[next_ - 1].end > cue_end_;
+    return !has_match &&
+           std::none_of(&tokens_[std::min(at, std::max(cue_end_, sentence_first_))], &tokens_[at],
+                        [](const Token& token) { return token.is_capitalised() || token.gap > Gap::kSpace; });
+  }
+
   void cross_punctuation(std::size_t at) {
     const Token& token = tokens_[at];
-    const bool introduces = token.has(kColon) && at > 0 && (at == cue_end_ || tokens_[at - 1].is(kConnective));
-    if (introduces && left_ >= 0) left_ = reach_;
+    const bool introduces = token.has(kColon) && left_ >= 0 && is_waiting(at);
+    if (introduces) left_ = reach_;
     if (token.has(kColon) && !introduces) is_listing_ = false;
     if ((token.has(kColon) && !introduces) || (token.has(kClosing) && opened_in_brackets_)) left_ = kClosed;
     in_brackets_ = token.has(kOpening) || (in_brackets_ && !token.has(kClosing));
@@ -60,7 +69,7 @@ class FlagReader {
     const bool is_item = token.has(kBullet) || token.is(kNumber);
     const bool after_number = at == sentence_first_ + 1 && tokens_[at - 1].is(kNumber);
     if (introduces) {
-      is_listing_ = left_ >= 0;
+      is_listing_ = true;
       list_has_items_ = is_item;
     } else if (!after_number) {
       is_listing_ = is_listing_ && token.has(kNewLine) && !token.has(kParagraph | kHeading) &&
@@ -83,7 +92,8 @@ class FlagReader {
     for (const Cue& cue : *cues) {
       if (cue.action == Action::kBackward) reach_back(at, cue);
       if (cue.action == Action::kFinal && is_final) is_answer = reach_back(at, cue);
-      if (cue.action == Action::kForward) reach = std::max(reach, cue.reach);
+      const bool opens = cue.action == Action::kOpening && tokens_[at].gap > Gap::kSpace && !next.has(kHyphen);
+      if (cue.action == Action::kForward || opens) reach = std::max(reach, cue.reach);
       if (cue.action == Action::kEnd) {
         left_ = kClosed;
         closed_at_ = end;

@@ -59,7 +59,7 @@ class NoteTagger {
                      word.lengths = index.lengths_with(word.key);
                      word.starts = rules.starts_of(word);
                    }),
-        matcher_(index, options.ambiguous) {}
+        matcher_(index, lexicon, options.ambiguous) {}
 
   void tag(Text note, int number, Tagged& result, const Tasks& tasks) {
     const Text text = folded_.fold(note);

@@ -94,7 +94,10 @@ Phrase::Phrase(const Token* first, const Token* end) {
     spelling = static_cast<std::uint32_t>(random_bits(spelling + token->spelling));
     if (letters < 8) capitals |= token->capitals << static_cast<unsigned>(letters);
     letters += token->letters;
-    if (token->is(kSkipped)) continue;
+    if (token->is(kSkipped)) {
+      breaks |= kHasLink;
+      continue;
+    }
     ++words;
     key += token->key;
     order = static_cast<std::uint32_t>(random_bits(order + token->key));
@@ -102,6 +105,9 @@ Phrase::Phrase(const Token* first, const Token* end) {
     needs_order = needs_order || token->is(kOrdering) || numbers > 1;
     says_little = says_little && token->is(kNumber | kUnit | kVague);
   }
+  if (words != 1) return;
+  order = std::find_if(first, end, [](const Token& token) { return !token.is(kSkipped); })->form;
+  needs_order = true;
 }
 
 IndexArrays build_index(Text terms, View<int> concepts, View<std::uint8_t> ranks, const Lexicon& lexicon,

@@ -14,15 +14,18 @@ namespace cuiselect::tagger {
 // Not counting skipped words. A longer term is never matched.
 constexpr int kMostWords = 16;
 
+// It has a skipped word, such as "of". No punctuation comes before the first word, so its bit is free.
+constexpr std::uint16_t kHasLink = 1;
+
 // A run of tokens, as terms are compared.
 struct Phrase {
   // Leaves out an abbreviation's definition, unless it starts with one.
   Phrase(const Token* first, const Token* end);
 
   std::uint64_t key = 0;       // The sum of its words' keys.
-  std::uint32_t order = 0;     // A hash of those keys in order.
+  std::uint32_t order = 0;     // A hash of those keys in order; of one word, its form.
   std::uint32_t spelling = 0;  // A hash of every word's spelling, in order.
-  std::uint16_t breaks = 0;    // A bit for each word that follows punctuation.
+  std::uint16_t breaks = 0;    // A bit for each word that follows punctuation, and kHasLink.
   std::uint8_t capitals = 0;   // A bit for each of its first eight letters.
   int words = 0;
   int letters = 0;

@@ -70,6 +70,45 @@ bool is_unspeakable(Text word) {
   return !is_vowel(last) && !is_vowel(before) && !can_close;
 }
 
+// Without its British spelling, its plural, and the adjective endings that name the same thing: "anemic".
+std::string stem(std::string word) {
+  change_ending(word, kPlurals);
+  change_ending(word, kBritish);
+  // As in "anaemia" and "oedema".
+  for (std::size_t at = 0; word.size() > 4 && at + 2 < word.size(); ++at) {
+    if ((word[at] == 'a' || word[at] == 'o') && word[at + 1] == 'e') word.erase(at, 1);
+  }
+  if (starts_with(word, "leuco")) word[3] = 'k';
+  change_ending(word, kAdjectives);
+  return word;
+}
+
+// One ending for those that make a verb's noun or adjective: "enlarged", "enlargement". The bare word stays apart, or
+// a conduction disorder would be a conduct disorder.
+std::string root(std::string word) {
+  constexpr std::array<Ending, 6> kEndings{
+      {{"ation", "-", 8}, {"ated", "-", 7}, {"ement", "-", 9}, {"ment", "-", 8}, {"ion", "-", 8}, {"ed", "-", 7}}};
+  if (ends_with(word, "ive") && word.size() >= 9) word.replace(word.size() - 2, 2, "on");
+  change_ending(word, kEndings);
+  return word;
+}
+
+// Of a stem, in which "-ic" and "-ary" end in "i".
+bool is_adjectival(Text word) {
+  constexpr std::array<Text, 6> kEndings{"al", "ar", "i", "ian", "ine", "ous"};
+  return std::any_of(kEndings.begin(), kEndings.end(), [&](Text ending) { return ends_with(word, ending); });
+}
+
+bool names_an_ailment(Text word) {
+  constexpr std::array<Text, 6> kEndings{"icity", "itis", "osis", "pathy", "emia", "plasia"};
+  return std::any_of(kEndings.begin(), kEndings.end(), [&](Text ending) { return ends_with(word, ending); });
+}
+
+std::string usual_of(std::string word, const std::unordered_map<std::string, std::string>& usual) {
+  const auto found = usual.find(word);
+  return found == usual.end() ? std::move(word) : found->second;
+}
+
 }  // namespace
 
 std::uint64_t hash_spelling(Text word) {
@@ -88,17 +127,11 @@ std::uint64_t hash_spelling(Text word) {
   return hash;
 }
 
-std::string stem(std::string word) {
-  change_ending(word, kPlurals);
-  change_ending(word, kBritish);
-  // As in "anaemia" and "oedema".
-  for (std::size_t at = 0; word.size() > 4 && at + 2 < word.size(); ++at) {
-    if ((word[at] == 'a' || word[at] == 'o') && word[at + 1] == 'e') word.erase(at, 1);
-  }
-  if (starts_with(word, "leuco")) word[3] = 'k';
-  change_ending(word, kAdjectives);
-  return word;
-}
+void Lexicon::add_form(Text word, Text usual) { forms_[stem(std::string(word))] = stem(std::string(usual)); }
+
+void Lexicon::add_akin(Text word, Text usual) { kin_[form_of(std::string(word))] = form_of(std::string(usual)); }
+
+std::string Lexicon::form_of(std::string word) const { return usual_of(stem(std::move(word)), forms_); }
 
 Word Lexicon::describe(Text word) const {
   constexpr std::size_t kLongestInflected = 60;
@@ -109,11 +142,13 @@ Word Lexicon::describe(Text word) const {
   std::string lower(word);
   for (char& letter : lower) letter = is_upper(letter) ? static_cast<char>(letter - 'A' + 'a') : letter;
   if (is_unspeakable(lower)) result.kinds |= kUnspeakable;
-  lower = stem(std::move(lower));
-  if (const auto found = usual_.find(lower); found != usual_.end()) lower = found->second;
+  if (names_an_ailment(lower)) result.kinds |= kAilment;
+  lower = form_of(std::move(lower));
+  result.form = static_cast<std::uint32_t>(hash_spelling(lower));
   if (is_digit(lower[0])) result.kinds |= kNumber;
   if (lower.size() == 4 && (starts_with(lower, "19") || starts_with(lower, "20"))) result.kinds |= kYear;
-  result.key = hash_spelling(lower);
+  result.is_adjective = kin_.count(lower) > 0 && is_adjectival(lower);
+  result.key = hash_spelling(root(usual_of(std::move(lower), kin_)));
   return result;
 }
 

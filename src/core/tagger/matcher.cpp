@@ -47,13 +47,23 @@ bool Matcher::look_up(const Phrase& phrase, std::size_t first, std::size_t end) 
   if (is_quantity(end - 1)) return false;
   const bool is_acronym = phrase.words == 1 && tokens_[first].all_capitals && phrase.letters <= 4;
 
+  // "Disease of the heart" is in another order, but "disease heart" is two phrases that meet.
+  const Token& start = tokens_[first];
+  const bool has_link = (phrase.breaks & kHasLink) != 0;
+  const bool needs_order = phrase.needs_order || start.is(kNumber) || (start.is(kVague) && !has_link);
+
+  // The renal pelvis is no pelvic kidney, and "abnormal uterine" goes on.
+  const bool is_attributive = start.is_adjective && !has_link;
+  const bool is_unfinished = tokens_[end - 1].is_adjective && tokens_[end].gap == Gap::kSpace;
+
   int best = INT32_MAX;
   bool best_is_acronym = false;
   concepts_.clear();
   for (auto [entry, last] = index_.find(phrase.key); entry != last; ++entry) {
     const int distance = entry->spelling == phrase.spelling ? 0 : entry->order == phrase.order ? 1 : 2;
     if (entry->capitals != 0 ? !fits_acronym(*entry, phrase, first, end) : phrase.says_little) continue;
-    if ((distance == 2 && phrase.needs_order) || (phrase.breaks & ~entry->breaks) != 0) continue;
+    if ((distance == 2 && needs_order) || (phrase.breaks & ~(entry->breaks | kHasLink)) != 0) continue;
+    if ((distance == 2 && is_attributive && entry->breaks == 0) || (distance > 0 && is_unfinished)) continue;
     if (distance > 0 && is_acronym && letters_ == Letters::kMixed) continue;
     const int standing = 3 * (entry->rank / 2) + distance;
     if (standing < best) concepts_.clear();
@@ -123,6 +133,26 @@ const Matcher::Abbreviation* Matcher::abbreviation_at(std::size_t first) const {
   return is_whole && phrase.spelling == known.spelling && phrase.capitals == known.capitals ? &known : nullptr;
 }
 
+// "Crohn's", with nothing after it that it could own, and no title before it.
+bool Matcher::is_bare_eponym(std::size_t at) const {
+  const Token& name = tokens_[at];
+  if (!name.has(kPossessive) || name.is(kCommon | kVague)) return false;
+  const bool has_title = at > 0 && name.gap <= Gap::kSpace &&
+                         (tokens_[at - 1].is(kShortened) ||
+                          (tokens_[at - 1].is_capitalised() && !tokens_[at - 1].is(kVague | kConnective)));
+  const bool owns = tokens_[at + 1].gap <= Gap::kSpace && !tokens_[at + 1].is(kConnective);
+  return !has_title && !owns && (name.is_capitalised() || letters_ == Letters::kLower);
+}
+
+// Writers leave "disease" or "syndrome" off a name that needs neither.
+bool Matcher::look_up_as_disease(std::size_t at) {
+  if (tokens_[at].lengths == 0 || !(tokens_[at].is(kAilment) || is_bare_eponym(at))) return false;
+  return std::any_of(heads_.begin(), heads_.end(), [&](const Word& head) {
+    const std::array<Token, 2> words{tokens_[at], Token{head}};
+    return look_up(Phrase(words.data(), words.data() + words.size()), at, at + 1);
+  });
+}
+
 // In "suicidal or homicidal ideation", each earlier word of the list is tried in place of the term's first. All the
 // concepts then have the whole phrase.
 void Matcher::add_conjuncts(std::size_t first, std::size_t end) {
@@ -164,6 +194,7 @@ std::vector<Match>& Matcher::find(Text text, Tokens& tokens, Letters letters, co
   for (std::size_t first = 0; first + 1 < tokens.size();) {
     if (first % kTokensPerCheckpoint == 0) tasks.checkpoint();
     std::size_t end = longest_at(first);
+    if (end == 0 && look_up_as_disease(first)) end = first + 1;
     const Abbreviation* known = abbreviations_.empty() ? nullptr : abbreviation_at(first);
     if (known && first + known->size >= end) {
       end = first + known->size;

@@ -1,6 +1,7 @@
 // Finds a dictionary's terms in a note: from left to right, the longest at each place.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <unordered_map>
@@ -24,7 +25,8 @@ struct Match {
 
 class Matcher {
  public:
-  Matcher(const Index& index, Ambiguous ambiguous) : index_(index), ambiguous_(ambiguous) {}
+  Matcher(const Index& index, const Lexicon& lexicon, Ambiguous ambiguous)
+      : index_(index), ambiguous_(ambiguous), heads_{lexicon.describe("disease"), lexicon.describe("syndrome")} {}
 
   // The result lasts until the next call.
   std::vector<Match>& find(Text text, Tokens& tokens, Letters letters, const Tasks& tasks);
@@ -42,11 +44,14 @@ class Matcher {
   std::size_t longest_at(std::size_t first);
   bool look_up(const Phrase& phrase, std::size_t first, std::size_t end);
   void add_conjuncts(std::size_t first, std::size_t end);
+  bool look_up_as_disease(std::size_t at);
+  bool is_bare_eponym(std::size_t at) const;
   bool is_quantity(std::size_t at) const;
   bool fits_acronym(const Entry& entry, const Phrase& phrase, std::size_t first, std::size_t end) const;
 
   const Index& index_;
   Ambiguous ambiguous_;
+  std::array<Word, 2> heads_;
   Token* tokens_ = nullptr;
   Letters letters_ = Letters::kMixed;
   std::unordered_map<std::uint64_t, Abbreviation> abbreviations_;  // By the spelling of the first token.

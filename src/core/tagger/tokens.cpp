@@ -213,11 +213,11 @@ bool Tokeniser::join_to_previous(const Token& token) {
 // The words whose meaning depends on the one before.
 void Tokeniser::read_in_context(Token& token) {
   const Token& last = tokens_.back();
-  if (token.gap != Gap::kSpace || token.letters > 2 || token.letters == 0) return;
+  if (token.gap != Gap::kSpace || token.letters == 0) return;
   const char first = static_cast<char>(text_[token.begin] | 0x20);
   if (last.is(kNumbered) && token.letters == 1 && contains("ivx", first)) {
     static_cast<Word&>(token) = look_up(first == 'i' ? "1" : first == 'v' ? "5" : "10");
-  } else if (last.is(kSkipped) && first == 'a' && (token.letters == 1 || (text_[token.begin + 1] | 0x20) == 'n')) {
+  } else if (last.is(kSkipped) && token.is(kDeterminer)) {
     // Elsewhere it may be the A of "hepatitis A".
     token.kinds |= kSkipped;
   }
