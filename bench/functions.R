@@ -67,6 +67,10 @@ other_input <- alist(
     data.frame(row_id = seq_len(rows), hadm_id = seq_len(rows), category = "DS", text = strrep("Some text. ", 900))
   ),
   run_metamap = run_metamap(mimic_cohort, tempfile(tmpdir = scratch), write_stand_in(scratch)),
+  read_dictionary = read_dictionary(file.path(simulate_cohort, "dictionary.csv")),
+  tagger_rules = tagger_rules(),
+  find_concepts = find_concepts(file.path(simulate_cohort, "notes"), read_dictionary),
+  show_matches = show_matches("C0038663", file.path(simulate_cohort, "notes"), read_dictionary),
   cui_matrix = cui_matrix(filter_cuis),
   summary = summary(filter_cuis),
   enet = enet(split_data, alpha = 0.5),

@@ -37,10 +37,20 @@ for (number in 2:4) {
 }
 show("The words behind the Full model's concepts", triggers(study$selections$Full, mentions))
 
+notes <- file.path(cohort, "notes")
+dictionary <- read_dictionary(file.path(cohort, "dictionary.csv"), name = "the simulated dictionary")
+split <- find_concepts(notes, dictionary) |>
+  cui_data(file.path(cohort, "labels.csv"), id = "hadm_id", outcome = "attempt", group = "subject_id") |>
+  split_data(seed = 1)
+selection <- select_cuis(split, method = "bayes", seed = 1)
+show("The same cohort from its raw notes, by the Bayesian method", selection)
+show("Its performance", evaluate(selection, split))
+show("Some of its matches", show_matches(head(selection$selected, 3), notes, dictionary, n = 2))
+
 figures <- list(
   "precision-recall" = autoplot(study, "pr"), roc = autoplot(study, "roc"),
   calibration = autoplot(study, "calibration"), "odds-ratios" = autoplot(study$odds_ratios$Full),
-  selection = autoplot(study$selections$Full)
+  selection = autoplot(study$selections$Full), findings = autoplot(selection)
 )
 files <- file.path(output, paste0(names(figures), ".png"))
 for (i in seq_along(figures)) {

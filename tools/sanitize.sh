@@ -17,7 +17,7 @@ fi
 
 for topic in "${topics[@]}"; do
   sources=("$root/src/core/$topic"/*.cpp)
-  if [ "$topic" = mmi ]; then sources+=("$root"/src/core/{io,mentions}/*.cpp); fi
+  if [[ $topic =~ mmi|tagger ]]; then sources+=("$root"/src/core/{io,mentions}/*.cpp); fi
   if [ "$topic" = slab ]; then sources+=("$root"/src/core/correlation.cpp); fi
   for sanitizers in address,undefined thread; do
     folder=$scratch/$topic-$sanitizers

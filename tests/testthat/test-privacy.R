@@ -20,14 +20,16 @@ results <- beside_a_note({
     select_cuis(split, method = "bayes", seed = 1), odds_ratios(model), performance,
     score_predictions(y, y / 2, group = names(y), weights = y + 1),
     compare_models(performance, evaluate(selection, split)), study, summary(study), paper_table(study, 3),
-    resample_pipeline(data, times = 2, repeats = 2, seed = 1),
+    resample_pipeline(data, times = 2, repeats = 2, seed = 1), terms_of("fever"),
     do.call(enet, list(x, y, weights = y + 1, nlambda = 5, exclude = function(x, ...) 1)),
     do.call(cv_enet, list(x, y, nlambda = 5, keep = TRUE, foldid = y * 0 + rep_len(1:3, length(y))))
   )
 })
 
 # These are the data itself, or are asked for in order to see ids or words.
-holding_data <- c("cui_data", "cui_split", "summary.cui_data", "cui_triggers", "mimic_cohort", "metamap_run")
+holding_data <- c(
+  "cui_data", "cui_split", "summary.cui_data", "cui_triggers", "cui_matches", "mimic_cohort", "metamap_run"
+)
 
 test_that("every class of the package is tested here, or is known to hold data", {
   methods <- getNamespaceInfo("cuiselect", "S3methods")

@@ -80,9 +80,18 @@ class FlagReader {
     sentence_first_ = at;
   }
 
+  // "Was negative" looks back, unless it is the start of "was negative for".
+  bool gives_way(std::size_t first, std::size_t end, const std::vector<Cue>& cues) const {
+    if (cues.front().action != Action::kBackward) return false;
+    for (std::size_t at = first + 1; at < end; ++at) {
+      if (cues_.longest_at(tokens_, at).end > end) return true;
+    }
+    return false;
+  }
+
   void read_cue(std::size_t at) {
     const auto [end, cues] = cues_.longest_at(tokens_, at);
-    if (!cues) return;
+    if (!cues || gives_way(at, end, *cues)) return;
     cue_end_ = end;
     was_open_ = left_ >= 0;
     const Token& next = tokens_[end];

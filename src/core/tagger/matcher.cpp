@@ -202,7 +202,7 @@ std::vector<Match>& Matcher::find(Text text, Tokens& tokens, Letters letters, co
     }
     if (end > 0) {
       for (const int code : concepts_) matches_.push_back({first, end, code});
-      if (!concepts_.empty() && end > first + 1 && first >= 2) add_conjuncts(first, end);
+      if (!concepts_.empty() && end > first + 1) add_conjuncts(first, end);
     }
     first = std::max(end, first + 1);
   }

@@ -58,8 +58,7 @@ class Stanzas {
   // A term goes under each of its CUIs, or under its own id if it has none.
   void finish() {
     Term term = std::exchange(term_, {});
-    if (!in_term_ || term.is_obsolete) return;
-    if (term.id.empty()) throw BadSource{"follows a [Term] that has no id"};
+    if (term.id.empty() || term.is_obsolete) return;
     if (term.cuis.empty()) term.cuis.push_back(term.id);
     for (const std::string& id : term.cuis) {
       const int code = terms_.concept_of(id);
@@ -90,6 +89,8 @@ class Stanzas {
   void read_tag(Text tag, Text value) {
     if (tag == "id") {
       term_.id = plain_value(value);
+    } else if (term_.id.empty()) {
+      throw BadSource{"is in a [Term] that does not start with its id"};
     } else if (tag == "name") {
       term_.name = plain_value(value);
     } else if (tag == "is_obsolete") {

@@ -181,17 +181,19 @@ std::size_t Tokeniser::read_word(std::size_t at, Token& token) {
 Gap Tokeniser::judge_line_break(const Token& token) const {
   const Token& last = tokens_.back();
   const Text line = text_.substr(token.begin);
-  const bool is_listed = token.is(kNumber) && token.letters <= 2 && contains(".)", byte_at(line, token.letters));
-  if ((is_listed && !last.is(kNumbered)) || starts_with_label(line) || token.letters == 0 && token.spelling != 0) {
-    return Gap::kStop;
-  }
+  const bool is_symbol = token.letters == 0 && token.spelling != 0;
+  if (is_symbol || token.has(kColon) || starts_with_label(line)) return Gap::kStop;
   const bool is_full = previous_line_ + 1 + (token.end - token.begin) >= full_line_;
-  const bool is_unfinished = token.has(kComma) || (last.is(kConnective) && token.gap == Gap::kSpace);
-  const bool is_title_case = token.is_capitalised() && !token.all_capitals && letters_ == Letters::kMixed;
-  if (token.has(kColon)) return Gap::kStop;
-  if (is_title_case) return is_full && is_unfinished ? token.gap : token.gap == Gap::kSpace ? Gap::kLine : Gap::kStop;
-  if (is_full || (is_unfinished && (!token.is_capitalised() || letters_ == Letters::kUpper))) return token.gap;
-  return token.gap == Gap::kSpace ? Gap::kLine : Gap::kStop;
+  const Gap ending = token.gap == Gap::kSpace ? Gap::kLine : Gap::kStop;
+  const bool is_listed = token.is(kNumber) && token.letters <= 2 && contains(".)", byte_at(line, token.letters));
+  if (is_listed && !last.is(kNumbered)) return is_full ? ending : Gap::kStop;
+  // The "denies" of "Fever: denies" is an answer, and whole.
+  const bool is_unfinished =
+      token.has(kComma) || (last.is(kConnective) && token.gap == Gap::kSpace && !last.has(kColon));
+  if (token.is_capitalised() && !token.all_capitals && letters_ == Letters::kMixed) {
+    return is_full && is_unfinished ? token.gap : ending;
+  }
+  return is_full || (is_unfinished && (!token.is_capitalised() || letters_ == Letters::kUpper)) ? token.gap : ending;
 }
 
 // As in "post-traumatic", or a word that is split over two lines.
@@ -203,7 +205,9 @@ bool Tokeniser::join_to_previous(const Token& token) {
   if (last.end - last.begin != last.letters) return false;
   const Word& joined =
       look_up(std::string(text_.substr(last.begin, last.letters)).append(text_.substr(token.begin, token.letters)));
-  if (mode_ == Mode::kNote && joined.lengths == 0) return false;
+  // "Anti-hypertensive" is no hypertension. But a prefix that is a cue, as "non" is, leaves its word to be flagged.
+  const bool is_bound = token.has(kHyphen) && last.is(kPrefix) && last.starts == 0;
+  if (mode_ == Mode::kNote && joined.lengths == 0 && !is_bound) return false;
   static_cast<Word&>(last) = joined;
   last.letters = static_cast<std::uint8_t>(std::min<int>(last.letters + token.letters, UINT8_MAX));
   last.end = token.end;
