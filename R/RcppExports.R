@@ -49,6 +49,10 @@ cpp_concepts <- function(packed, codes) {
     .Call(`_cuiselect_cpp_concepts`, packed, codes)
 }
 
+cpp_concept_codes <- function(packed, ids) {
+    .Call(`_cuiselect_cpp_concept_codes`, packed, ids)
+}
+
 cpp_terms <- function(packed) {
     .Call(`_cuiselect_cpp_terms`, packed)
 }

@@ -52,7 +52,8 @@
 #'
 #' @param mentions A data frame, such as [read_mmi()] gives, a list of them from batches of documents, or a
 #'   document-by-term matrix.
-#' @param labels A data frame, or the path of a file, with a row per document. `NULL` for new notes to predict on.
+#' @param labels A data frame, or the path of a file, with a row per document; or the result of [window_notes()],
+#'   which sets `id` and `unit`. `NULL` for new notes to predict on.
 #' @param id String: the column of `labels` that matches `doc_id`.
 #' @param outcome String: the column with the two-class outcome. `NULL` for new notes.
 #' @param unit String: a column, such as the admission, whose documents are pooled into one row. `NULL` for a row per
@@ -72,6 +73,8 @@
 #'   `"historical"`. `NULL` leaves out none.
 #' @param copies String: `"link"` copied notes, or `"ignore"` them and take rows with the same concepts to be alike by
 #'   chance.
+#' @param impute Flag: allow missing covariates? A fit then gives them the mean, or the commonest level, of its own
+#'   training rows. Intervals do not allow for that, so it suits a few missing values and not many.
 #' @return A `cui_data`, with [methods][cui_data-methods] for `dim()`, `[`, `rbind()`, `tidy()` and
 #'   [summary()][summary.cui_data]. Its fields include:
 #' * `counts`: a sparse matrix of mention counts, with ids as row names. See [cui_matrix()].
@@ -100,12 +103,16 @@
 cui_data <- function(mentions, labels = NULL, id = "doc_id", outcome = NULL, unit = NULL, group = NULL,
                      covariates = NULL, event = NULL, negation = c("drop", "separate", "ignore"),
                      missing = c("error", "drop", "empty"), encoding = "UTF-8", weights = NULL, keep = NULL,
-                     omit = c("other_person", "hypothetical"), copies = c("link", "ignore")) {
+                     omit = c("other_person", "hypothetical"), copies = c("link", "ignore"), impute = FALSE) {
   negation <- rlang::arg_match(negation)
   missing <- rlang::arg_match(missing)
   copies <- rlang::arg_match(copies)
   omit <- check_omit(omit)
   check_string(encoding)
+  check_flag(impute)
+  window <- attr(labels, "window")
+  id <- window$id %||% id
+  unit <- window_unit(window, unit)
   columns <- list(
     id = id, outcome = outcome, unit = unit, group = group, weights = weights, covariates = covariates, keep = keep
   )
@@ -115,9 +122,10 @@ cui_data <- function(mentions, labels = NULL, id = "doc_id", outcome = NULL, uni
   if (length(documents) == 0) {
     cli::cli_abort("{.arg mentions} has no rows.")
   }
-  labelled <- if (!is.null(labels)) as_labels(labels, columns, event, encoding)
+  labelled <- if (!is.null(labels)) as_labels(labels, columns, event, encoding, impute)
   table <- labelled$table %||% list2DF(list(doc = documents, row = documents))
-  table <- match_documents(table, documents, missing)
+  row_count <- length(unique(table$row))
+  table <- match_documents(table, documents, missing, quiet = !is.null(window))
 
   rows <- take_rows(table, !duplicated(table$row))
   row_of <- match(table$row, rows$row)
@@ -130,7 +138,8 @@ cui_data <- function(mentions, labels = NULL, id = "doc_id", outcome = NULL, uni
   }
   settings <- list(
     event = labelled$event, outcome = outcome, negation = negation, omit = omit, copies = copies, id = unit %||% id,
-    flags = intersect(context_flags, gather_batches(batches, "flags")), weights_name = weights,
+    flags = intersect(context_flags, gather_batches(batches, "flags")), weights_name = weights, window = window,
+    flow = c(labelled = row_count, no_output = row_count - nrow(rows)),
     tagging = shared_tagging(lapply(batches, function(batch) attr(batch$table, "tagging")))
   )
   new_cui_data(
@@ -181,10 +190,12 @@ check_label_columns <- function(columns, has_labels, call = caller_env()) {
 }
 
 #' Report the ids that match nothing, and keep the labels that `missing` says to keep
+#' @param quiet Flag: are documents with no label expected?
 #' @noRd
-match_documents <- function(labels, documents, missing, call = caller_env()) {
+match_documents <- function(labels, documents, missing, quiet, call = caller_env()) {
   found <- labels$doc %in% documents
-  absent <- labels$doc[!found]
+  has_no_note <- labels$has_no_note %||% FALSE
+  absent <- labels$doc[!found & !has_no_note]
   unlabelled <- documents[!documents %in% labels$doc]
   hint <- if (length(absent) > 0) near_miss(absent, unlabelled)
   hint_line <- if (!is.null(hint)) c(i = "{hint}")
@@ -204,8 +215,8 @@ match_documents <- function(labels, documents, missing, call = caller_env()) {
     report <- if (is.null(hint)) cli::cli_inform else cli::cli_warn
     report(c(no_output, hint_line, i = if (missing == "drop") "Left out." else "Taken to have no concepts."))
   }
-  if (length(unlabelled) > 0) {
+  if (length(unlabelled) > 0 && !quiet) {
     cli::cli_inform("Left out {length(unlabelled)} document{?s} with no label: {some_cells(unlabelled)}.")
   }
-  if (missing == "drop") take_rows(labels, found) else labels
+  if (missing == "drop") take_rows(labels, found | has_no_note) else labels
 }

@@ -1,5 +1,20 @@
 # A label table's structured predictors, as numbers or factors.
 
+#' `as_covariate()` of the values that are known. The others are an error, unless they are to be imputed.
+#' @noRd
+as_imputable <- function(value, name, doc, impute, call) {
+  is_text <- is.character(value) || is.factor(value)
+  known <- if (NCOL(value) == 1) which(!is.na(if (is_text) as_id(value, name, call) else value)) else seq_along(doc)
+  if (length(known) == length(doc)) {
+    return(check_filled(as_covariate(value, name, doc, call), name, doc, call))
+  }
+  if (!impute || length(known) == 0) {
+    remedy <- "Fill in the values, remove those rows, or set {.code impute = TRUE} if some are known."
+    check_filled(match(seq_along(doc), known), name, doc, call, remedy)
+  }
+  as_imputable(value[known], name, doc[known], FALSE, call)[match(seq_along(doc), known)]
+}
+
 #' @param doc Character vector: each value's document, for errors.
 #' @noRd
 as_covariate <- function(value, name, doc, call) {
@@ -83,7 +98,7 @@ check_level_counts <- function(levels, y, remedy, call) {
 #' @noRd
 as_trained <- function(value, levels) {
   as_number <- function(text) parse_numbers(as.character(text), ".", ",")
-  if (is.null(levels) && !is.numeric(value) && !anyNA(as_number(value))) {
+  if (is.null(levels) && !is.numeric(value) && !anyNA(as_number(value[!is.na(value)]))) {
     return(as_number(value))
   }
   if (!is.null(levels) && is.numeric(value)) {

@@ -18,8 +18,9 @@ learn_features <- function(rows, weighting = NULL, min_docs = 1, call = caller_e
   columns <- column_names(rows$values)
   # A matrix keeps its empty columns, since glmnet's default grid depends on their number.
   kept <- if (from_matrix && min_docs == 1) seq_along(columns) else which(document_counts(rows$values) >= min_docs)
-  levels <- lapply(rows$covariates, function(value) if (!is.numeric(value)) levels(droplevels(as.factor(value))))
-  covariates <- as.character(colnames(covariate_matrix(levels, rows$covariates, call)))
+  levels <- learn_levels(rows$covariates)
+  fill <- Map(function(value, name) typical_value(value, name, call), rows$covariates, names(rows$covariates))
+  covariates <- as.character(colnames(covariate_matrix(levels, rows$covariates, call, fill)))
 
   features <- list(
     terms = data.frame(
@@ -28,7 +29,8 @@ learn_features <- function(rows, weighting = NULL, min_docs = 1, call = caller_e
       semtypes = c(as.character(rows$concepts$semtypes)[kept], rep(NA, length(covariates))),
       covariate = rep(c(FALSE, TRUE), c(length(kept), length(covariates)))
     ),
-    weighting = weighting, levels = levels, negation = rows$negation, omit = rows$omit,
+    weighting = weighting, levels = levels, fill = fill, negation = rows$negation, omit = rows$omit,
+    merged = rows$merged, tagging = rows$tagging,
     matrix_columns = if (from_matrix) columns, named = !is.null(colnames(rows$values))
   )
   if (!from_matrix) {
@@ -38,6 +40,17 @@ learn_features <- function(rows, weighting = NULL, min_docs = 1, call = caller_e
     features$tfidf <- learn_tfidf(rows$values[, kept, drop = FALSE])
   }
   features
+}
+
+learn_levels <- function(covariates) {
+  lapply(covariates, function(value) if (!is.numeric(value)) levels(droplevels(as.factor(value))))
+}
+
+typical_value <- function(value, name, call) {
+  if (all(is.na(value))) {
+    cli::cli_abort("Covariate {.val {name}} is missing in every training row.", call = call)
+  }
+  if (is.numeric(value)) mean(value, na.rm = TRUE) else names(which.max(table(value)))
 }
 
 document_counts <- function(values) {
@@ -76,6 +89,7 @@ feature_matrix <- function(features, rows, terms = features$terms$term, call = c
   vocabulary <- features$terms$term[!features$terms$covariate]
   if (!is.null(rows$concepts)) {
     check_same_counting(features, rows, call)
+    rows$values <- merge_columns(rows$values, rows$concepts, features$merged)$counts
     check_shared_concepts(features, rows$values, vocabulary, call)
   }
   counts <- concept_columns(features, rows, needed_concepts(features, terms), call)
@@ -90,7 +104,7 @@ feature_matrix <- function(features, rows, terms = features$terms$term, call = c
     values <- cbind(values, length_column(counts, features$length))
   }
   if (!all(terms %in% c(vocabulary, length_term))) {
-    values <- cbind(values, covariate_matrix(features$levels, rows$covariates, call))
+    values <- cbind(values, covariate_matrix(features$levels, rows$covariates, call, features$fill))
   }
   if (!identical(colnames(values), terms)) {
     values <- values[, match(terms, colnames(values)), drop = FALSE]
@@ -126,6 +140,11 @@ length_column <- function(counts, learnt) {
 }
 
 check_same_counting <- function(features, rows, call) {
+  moved <- as.character(features$merged[names(rows$merged)])
+  is_used <- names(rows$merged) %in% features$terms$term | rows$merged %in% features$terms$term
+  if (any(is_used & !(moved[seq_along(rows$merged)] == rows$merged) %in% TRUE)) {
+    cli::cli_abort("The data's concepts were pooled otherwise than in training. Leave out {.fn merge_cuis}.", call = call)
+  }
   for (arg in c("negation", "omit")) {
     if (!is.null(features[[arg]]) && !identical(features[[arg]], rows[[arg]])) {
       cli::cli_abort(c(
@@ -150,7 +169,8 @@ check_shared_concepts <- function(features, counts, vocabulary, call) {
   if (blank <= nrow(counts) / 2 || length(vocabulary) == 0) {
     return(invisible())
   }
-  share <- max(features$blank_share %||% 0.5, if (sum(document_counts(counts) > 0) < 3) 0.02)
+  # A model's file has only its own concepts, which most rows lack.
+  share <- if (isTRUE(features$is_partial)) 0.98 else max(features$blank_share %||% 0.5, if (sum(document_counts(counts) > 0) < 3) 0.02)
   if (stats::pbinom(blank - 1, nrow(counts), share, lower.tail = FALSE) > 1e-4) {
     return(invisible())
   }
@@ -205,8 +225,9 @@ weight_counts <- function(counts, weighting, tfidf = learn_tfidf(counts)) {
 #' Numeric covariates as they are, and an indicator for each level of the others but the first
 #' @param levels Named list: a covariate's training levels, or `NULL` if it is numeric.
 #' @param covariates A data frame.
+#' @param fill Named list: what to put for a missing value.
 #' @noRd
-covariate_matrix <- function(levels, covariates, call) {
+covariate_matrix <- function(levels, covariates, call, fill = NULL) {
   absent <- setdiff(names(levels), names(covariates))
   if (length(absent) > 0) {
     cli::cli_abort(c(
@@ -216,6 +237,11 @@ covariate_matrix <- function(levels, covariates, call) {
   }
   columns <- lapply(names(levels), function(name) {
     value <- as_trained(covariates[[name]], levels[[name]])
+    if (anyNA(value)) {
+      value <- replace(as.vector(value), is.na(value), fill[[name]] %||% cli::cli_abort(
+        "Covariate {.val {name}} has missing values, and the fit has none to put for them. Fit it again.", call = call
+      ))
+    }
     if (is.null(levels[[name]])) {
       if (!is.numeric(value)) {
         cli::cli_abort("Covariate {.val {name}} was numeric in training; here it is not.", call = call)

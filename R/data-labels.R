@@ -6,16 +6,19 @@
 #' @return A list: `event`; and `table`, with a row per document: `doc`, `row` (the id of the row that it goes to) and
 #'   the `row_fields`.
 #' @noRd
-as_labels <- function(labels, columns, event, encoding, call = caller_env()) {
-  if (rlang::is_string(labels)) {
-    labels <- read_whole_table(labels, unlist(columns, use.names = FALSE), encoding, "label file", call)
-  } else if (!is.data.frame(labels)) {
-    cli::cli_abort("{.arg labels} must be a data frame or a file's path; it is {describe_value(labels)}.", call = call)
-  }
+as_labels <- function(labels, columns, event, encoding, impute = FALSE, call = caller_env()) {
+  window <- attr(labels, "window")
+  labels <- as_table(labels, unlist(columns, use.names = FALSE), encoding, "labels", call, what = "label file")
   values <- lapply(rlang::set_names(unique(unlist(columns))), function(name) {
     labels[[find_column(name, names(labels), call)]]
   })
+  if (!is.null(columns$outcome)) {
+    refuse_survival(values[[columns$outcome]], columns$outcome, call)
+  }
   doc <- as_id(values[[columns$id]], columns$id, call)
+  # A patient with no note in the window stands in for one, under a name that no id has.
+  has_no_note <- is.na(doc) & !is.null(window)
+  doc[has_no_note] <- paste(as_id(values[[columns$unit %||% columns$id]], "unit", call)[has_no_note], "")
   kept <- labelled_rows(doc, values, columns$id, call)
   doc <- doc[kept]
   text_of <- function(name) {
@@ -31,7 +34,7 @@ as_labels <- function(labels, columns, event, encoding, call = caller_env()) {
     doc = doc, row = text_of(columns$unit) %||% doc, y = coded$y, group = text_of(columns$group),
     weights = if (!is.null(columns$weights)) as_weights(values[[columns$weights]][kept], columns$weights, doc, call),
     covariates = table_of(columns$covariates, function(value, name) {
-      check_filled(as_covariate(value, name, doc, call), name, doc, call)
+      as_imputable(value, name, doc, impute, call)
     }),
     kept = table_of(columns$keep, function(value, name) as_kept(value, name, call))
   ), length(doc))
@@ -45,6 +48,7 @@ as_labels <- function(labels, columns, event, encoding, call = caller_env()) {
     remedy <- "If it is a measurement, write it as plain numbers. Otherwise merge its categories, or leave it out."
     check_level_counts(vapply(table$covariates[from_text], nlevels, 0L), coded$y, remedy, call)
   }
+  table$has_no_note <- has_no_note[kept]
   list(table = take_rows(table, !duplicated(doc)), event = coded$event)
 }
 
@@ -65,13 +69,13 @@ labelled_rows <- function(doc, values, id, call) {
   which(!is.na(doc))
 }
 
-check_filled <- function(value, name, doc, call) {
+check_filled <- function(value, name, doc, call, remedy = "Fill in the values, or remove those rows.") {
   blank <- if (is.numeric(value)) !is.finite(value) else is.na(value)
   if (any(blank)) {
     cli::cli_abort(c(
       "{.field {name}} is missing{if (any(is.infinite(value))) ' or infinite' else ''} for {sum(blank)} row{?s} of
        {.arg labels}: {some_cells(doc[blank])}.",
-      i = "Fill in the values, or remove those rows."
+      i = remedy
     ), call = call)
   }
   value

@@ -98,7 +98,7 @@ same_split_remedy <- c(i = "Give {.fn select_cuis}, {.fn refit} and {.fn evaluat
 #' @param which,remedy Character vectors of cli templates.
 #' @noRd
 abort_seen <- function(fit, seen, which, remedy, call) {
-  what <- if (inherits(fit, "cui_model")) "model" else "selection"
+  what <- if (inherits(fit, "cui_selection")) "selection" else "model"
   cli::cli_abort(c(
     paste("The {what} was trained on {sum(seen)}", which, "(or on copies of them), so they are not held out."),
     remedy

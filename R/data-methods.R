@@ -88,6 +88,7 @@ rbind.cui_data <- function(..., deparse.level = 1) {
   }
   data <- batches[[1]]
   data$flags <- intersect(context_flags, gather(function(batch) batch$flags))
+  data["flow"] <- list(NULL)
   data$tagging <- shared_tagging(lapply(batches, function(batch) batch$tagging))
   rows <- bind_rows(lapply(batches, row_table))
   columns <- list(unit = NULL, outcome = data$outcome, group = "group", weights = data$weights_name)
@@ -122,7 +123,8 @@ differing_arguments <- function(a, b) {
     list(
       outcome = fold_name(data$outcome), event = fold_label(data$event), negation = data$negation, omit = data$omit,
       unit = if (!is.null(data$notes)) fold_name(data$id), group = is.null(data$rows$group), copies = data$copies,
-      weights = is.null(data$weights), covariates = types(data$covariates), keep = types(data$kept)
+      weights = is.null(data$weights), covariates = types(data$covariates), keep = types(data$kept),
+      merge_cuis = data$merged
     )
   })
   names(which(!mapply(identical, shapes[[1]], shapes[[2]])))

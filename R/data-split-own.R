@@ -12,7 +12,7 @@ own_split <- function(data, test, used, overlap, call = caller_env()) {
     return(new_split(data[!test, ], data[test, ], list(kind = "given", by = by, later = later), overlap, call))
   }
   check_has_outcome(test, call = call)
-  differing <- intersect(differing_arguments(data, test), c("event", "negation", "omit", "covariates"))
+  differing <- intersect(differing_arguments(data, test), c("event", "negation", "omit", "covariates", "merge_cuis"))
   if (is_same_event(data$event, test$event)) {
     differing <- setdiff(differing, "event")
   }

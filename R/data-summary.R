@@ -55,7 +55,7 @@ data_problems <- function(data, examples) {
   problems <- c(
     character(), copy_problems(rows, links$patient, name_rows),
     if (!is.null(data$y)) c(outcome_problems(data$y, sizes), leak_problems(data, tidy(data))),
-    empty_rows = if (any(sizes == 0)) {
+    empty_rows = if (any(sizes == 0) && is.null(data$window)) {
       sprintf("No concept is in %s%s. Check that the notes were processed.",
               count_of(sum(sizes == 0), "row"), name_rows(": ", sizes == 0))
     },
@@ -107,6 +107,7 @@ leak_problems <- function(data, concepts) {
   }
   leaking <- concepts[mirrors_outcome(concepts$cases, concepts$controls), ]
   leaking_covariates <- names(Filter(function(value) {
+    value <- replace(value, is.na(value), stats::na.omit(value)[1])
     # The rows that a level, or a cut at the outcome's own prevalence, picks out.
     picked <- if (is.numeric(value)) {
       list(value >= sort(value, decreasing = TRUE)[sum(y)], value <= sort(value)[sum(y)])
@@ -164,7 +165,8 @@ covariate_problems <- function(covariates) {
 level_problems <- function(split) {
   unseen <- vapply(names(split$train$covariates), function(name) {
     trained <- split$train$covariates[[name]]
-    if (is.factor(trained)) sum(!as_trained(split$test$covariates[[name]], levels(trained)) %in% trained) else 0L
+    tested <- stats::na.omit(split$test$covariates[[name]])
+    if (is.factor(trained)) sum(!as_trained(tested, levels(trained)) %in% trained) else 0L
   }, 0L)
   unseen <- unseen[unseen > 0]
   data.frame(check = rep("new_level", length(unseen)), message = sprintf(

@@ -10,8 +10,9 @@
 #' @param object A `cui_model`, from [refit()][refit.cui_selection()].
 #' @param newdata A split, whose test rows are used; a [cui_data()], with or without outcomes; a matrix; a data frame;
 #'   or `NULL` for the training rows.
-#' @param type String: `"link"` for log odds, `"response"` for probabilities, or `"terms"` for each term's centred
-#'   contribution to the log odds.
+#' @param type String: `"link"` for log odds, `"response"` for probabilities, `"class"` for 1 at or above
+#'   `threshold` and otherwise 0, or (for a refitted model) `"terms"` for each term's centred contribution to the log odds.
+#' @param threshold Number between 0 and 1, such as [choose_threshold()] gives.
 #' @param se.fit Flag: give standard errors too? They ignore the selection.
 #' @param terms Character or integer vector: the terms wanted with `type = "terms"`; `NULL` for all.
 #' @param ... Ignored, as by other `predict()` methods.
@@ -23,8 +24,8 @@
 #' model <- refit(select_cuis(split, repeats = 5, seed = 1, threads = 2), split)
 #' head(predict(model, split, type = "response"))
 #' @export
-predict.cui_model <- function(object, newdata = NULL, type = c("link", "response", "terms"), se.fit = FALSE,
-                              terms = NULL, ...) {
+predict.cui_model <- function(object, newdata = NULL, type = c("link", "response", "terms", "class"), se.fit = FALSE,
+                              terms = NULL, ..., threshold = 0.5) {
   type <- match.arg(type)
   check_flag(se.fit)
   # Other packages' names for it would be ignored, and the training rows predicted in their place.
@@ -33,6 +34,9 @@ predict.cui_model <- function(object, newdata = NULL, type = c("link", "response
     cli::cli_abort("Give the rows to predict as {.arg newdata}, not {.arg {misnamed}}.")
   }
   columns <- if (is.null(newdata)) fitted_columns(object) else new_columns(object, newdata)
+  if (type == "class") {
+    return(on_scale(predict_rows(object, columns, "link", FALSE)$fit, type, threshold))
+  }
   result <- if (type == "terms") predict_terms(object, columns, terms) else predict_rows(object, columns, type, se.fit)
   if (se.fit) c(result, residual.scale = 1) else result$fit
 }

@@ -20,7 +20,8 @@ max_refit_terms <- 2000
 #'   clusters are the groups. An offset given to [select_cuis()] is not used, and a warning says so.
 #' * **Another split** than the selection's is an error, if its test rows include any that the selection was made on.
 #'
-#' The model keeps the selected columns and the outcome of each row, as a [stats::glm()] does, but no ids. Given a
+#' The model keeps the selected columns and the outcome of each row, as a [stats::glm()] does, but no ids. So a saved
+#' model holds patient data, exact ages among them: give another site the file of [write_model()]. Given a
 #' split it keeps the held-out rows too, for [odds_ratios()]; they play no part in the fit. At most 2,000 terms can be
 #' refitted.
 #'
@@ -76,7 +77,7 @@ refit.cui_selection <- function(object, x, y = NULL, ..., selection = object, th
     c(glm_fields(fit, replace(training, "x", list(independent))), list(
       firth = fit$firth, separating = separating_terms(independent, training$y, fit$separated, job),
       selected = selected, members = plan$members, event = selection$event, features = plan$features,
-      training = training, held_out = held_out,
+      training = training, held_out = held_out, recipe = selection$recipe,
       memories = if (!is.null(selection$memories)) unique(c(selection$memories, list(memory)))
     )),
     c("cui_model", "glm", "lm")

@@ -6,7 +6,7 @@
 #' The ROC areas are compared by DeLong's test; where some groups have several rows, by Obuchowski's extension of it to
 #' clustered data, which also takes sampling weights.
 #' The other metrics have percentile intervals from a bootstrap of whole groups, and the p-value is
-#' twice the smaller share of resamples on either side of zero. P-values are not adjusted for the nine comparisons, so
+#' twice the smaller share of resamples on either side of zero. P-values are not adjusted for the many comparisons, so
 #' choose the metric beforehand. Each model keeps its own threshold.
 #'
 #' @param a,b Two `cui_performance`s, from [evaluate()][evaluate.cui_model()] or [score_predictions()], of the same rows
@@ -40,7 +40,7 @@ compare_models <- function(a, b, names = NULL, level = 0.95, resamples = 2000, s
   draws <- bootstrap_metrics(list(a, b), resamples, seed, threads)
   differences <- draws[[1]] - draws[[2]]
   table <- data.frame(
-    metric = base::names(metric_labels), a = a$metrics$estimate, b = b$metrics$estimate,
+    metric = base::names(metric_labels), a = finite_or_na(draws[[1]][, 1]), b = finite_or_na(draws[[2]][, 1]),
     summarise_draws(differences, level),
     p.value = apply(differences, 1, bootstrap_p_value), method = "bootstrap", row.names = NULL
   )
@@ -52,6 +52,10 @@ compare_models <- function(a, b, names = NULL, level = 0.95, resamples = 2000, s
     ),
     "cui_comparison"
   )
+}
+
+finite_or_na <- function(x) {
+  replace(x, !is.finite(x), NA)
 }
 
 argument_names <- function(a, b) {

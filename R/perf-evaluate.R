@@ -16,10 +16,14 @@
 #' @inheritSection score_predictions Metrics
 #' @inheritSection score_predictions Intervals
 #' @param x,model,data The model and the rows, in that order, or named `model` and `x`. The model is a `cui_model` from
-#'   [refit()][refit.cui_selection()] or a `cui_selection` from [select_cuis()]. The rows are a split, whose test rows
+#'   [refit()][refit.cui_selection()], a `cui_selection` from [select_cuis()], or the result of
+#'   [recalibrate()] or [read_model()]. The rows are a split, whose test rows
 #'   are used; a [cui_data()], whose groups are resampled whole and whose weights are used;
 #'   or a matrix or data frame.
 #' @param y Vector with two classes: the outcome, for a matrix or data frame only.
+#' @param by Character vector: kept columns or covariates, such as sex or site. Each of their levels, up to 30, is also
+#'   measured by itself, at the same threshold. Intervals are wide in a small subgroup, and a difference between two is
+#'   not tested.
 #' @param threshold Number between 0 and 1: a row with at least this probability is predicted to be an event.
 #' @inheritParams score_predictions
 #' @inherit score_predictions return
@@ -33,8 +37,8 @@
 #' evaluate(refit(selection, split), split, threads = 2)
 #' glance(evaluate(selection, split, resamples = 0))
 #' @export
-evaluate.cui_model <- function(x, data, y = NULL, threshold = 0.5, ..., level = 0.95, resamples = 2000, seed = 1,
-                               threads = default_threads()) {
+evaluate.cui_model <- function(x, data, y = NULL, threshold = 0.5, ..., by = NULL, level = 0.95, resamples = 2000,
+                               seed = 1, threads = default_threads()) {
   rlang::check_dots_empty()
   if (missing(data)) {
     cli::cli_abort("Give the rows to evaluate on after the model, as in {.code evaluate(model, split)}.")
@@ -48,7 +52,22 @@ evaluate.cui_model <- function(x, data, y = NULL, threshold = 0.5, ..., level = 
   rows <- rows_with_event(if (is.data.frame(data)) complete_numbers(data) else data, y, x$event, "test", "any")
   probability <- stats::predict(x, data, type = "response")
   kind <- if (is_split) "held-out" else training_or_new(x, rows)
-  new_performance(rows, probability, threshold, level, resamples, seed, threads, kind)
+  measured <- if (is_split) data$test else data
+  check_not_calibrated_by(x, measured)
+  columns <- if (length(by) > 0) subgroup_columns(measured, by)
+  performance <- new_performance(rows, probability, threshold, level, resamples, seed, threads, kind)
+  performance$subgroups <- if (length(by) > 0) subgroup_metrics(performance, columns, threads)
+  performance
+}
+
+check_not_calibrated_by <- function(fit, data, call = caller_env()) {
+  used <- unlist(lapply(fit$calibrations, function(step) names(step$levels)))
+  if (inherits(data, "cui_data") && isTRUE(data$outcome %in% used)) {
+    cli::cli_abort(c(
+      "The fit uses {.field {data$outcome}} as a predictor, so it cannot be measured against that.",
+      i = "Give the rows their reviewed outcome with {.fn relabel}."
+    ), call = call)
+  }
 }
 
 complete_numbers <- function(table) {
@@ -78,11 +97,15 @@ training_or_new <- function(fit, rows, call = caller_env()) {
 #' @export
 evaluate.cui_selection <- evaluate.cui_model
 
+#' @rdname evaluate.cui_model
+#' @export
+evaluate.cui_predictor <- evaluate.cui_model
+
 # The generic calls its first argument `x`, so evaluate(model, x = rows) dispatches on the rows.
 #' @rdname evaluate.cui_model
 #' @export
 evaluate.cui_split <- function(x, model, ...) {
-  if (missing(model) || !inherits(model, c("cui_model", "cui_selection"))) {
+  if (missing(model) || !inherits(model, fit_classes)) {
     cli::cli_abort(c(
       "{.arg model} must be the result of {.fn refit} or {.fn select_cuis}.",
       i = "For another classifier, give its predictions to {.fn score_predictions}."

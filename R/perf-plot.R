@@ -5,13 +5,16 @@
 #' * `"roc"`: the ROC curve. Tied scores make a sloping segment.
 #' * `"calibration"`: the share of events against the mean predicted probability, in bins of about equal size, with
 #'   exact binomial intervals for the number of groups in the bin, or its effective number with weights.
-#'   Tied scores share a bin.
+#'   Tied scores share a bin. Where under 10% of rows are events, the bins hold equal numbers of expected events, and
+#'   the axes have a square-root scale.
+#' * `"decision"`: the [net benefit][threshold_table()] at each threshold, beside that of calling every row a case.
+#' * `"subgroups"`: four metrics in each subgroup that [evaluate()][evaluate.cui_model()] was given as `by`.
 #'
 #' On the two curves, a point marks the threshold.
 #'
 #' @param object A `cui_performance`, from [evaluate()][evaluate.cui_model()] or [score_predictions()]; or a
 #'   `cui_comparison`, from [compare_models()], to draw both models.
-#' @param type String: `"pr"`, `"roc"` or `"calibration"`.
+#' @param type String: one of those that [autoplot.cui_performance()] lists.
 #' @param bins Whole number: the most bins in a calibration plot.
 #' @param ... Must be empty.
 #' @return A ggplot, whose `$data` holds the points.
@@ -21,21 +24,23 @@
 #' autoplot(performance, type = "pr")
 #' autoplot(performance, type = "calibration", bins = 4)
 #' @export
-autoplot.cui_performance <- function(object, type = c("pr", "roc", "calibration"), bins = 10, ...) {
+autoplot.cui_performance <- function(object, type = c("pr", "roc", "calibration", "decision", "subgroups"),
+                                     bins = 10, ...) {
   rlang::check_dots_empty()
   plot_performances(list(object), rlang::arg_match(type), bins)
 }
 
 #' @rdname autoplot.cui_performance
 #' @export
-autoplot.cui_comparison <- function(object, type = c("pr", "roc", "calibration"), bins = 10, ...) {
+autoplot.cui_comparison <- function(object, type = c("pr", "roc", "calibration", "decision", "subgroups"),
+                                    bins = 10, ...) {
   rlang::check_dots_empty()
   plot_performances(object$performances, rlang::arg_match(type), bins)
 }
 
 #' Several models' curves on one figure
 #' @param performances A list of `cui_performance`s, with distinct names unless there is only one.
-#' @param type String: `"pr"`, `"roc"` or `"calibration"`.
+#' @param type String: one of those that [autoplot.cui_performance()] lists.
 #' @noRd
 plot_performances <- function(performances, type, bins = 10, call = caller_env()) {
   check_number(bins, min = 1, whole = TRUE, call = call)
@@ -43,8 +48,14 @@ plot_performances <- function(performances, type, bins = 10, call = caller_env()
 }
 
 plot_curves <- function(performances, type, bins) {
-  if (type == "calibration" && !are_probabilities(unlist(lapply(performances, `[[`, "probability")))) {
+  if (type == "subgroups") {
+    return(draw_subgroups(performances))
+  }
+  if (type %in% c("calibration", "decision") && !are_probabilities(unlist(lapply(performances, `[[`, "probability")))) {
     return(empty_plot("The scores are not probabilities, so they have no calibration."))
+  }
+  if (type == "decision") {
+    return(draw_decisions(performances))
   }
   prevalence <- unique(vapply(performances, function(performance) {
     stats::weighted.mean(performance$y, weights_of(performance))
@@ -52,7 +63,9 @@ plot_curves <- function(performances, type, bins) {
   if (type != "calibration" && any(prevalence %in% 0:1)) {
     return(empty_plot("All the rows have the same outcome, so there is no curve."))
   }
-  labels <- curve_labels(performances, c(pr = "auc_pr", roc = "auc_roc", calibration = "calibration_slope")[[type]])
+  metrics <- list(pr = "auc_pr", roc = "auc_roc", calibration = c("calibration_slope", "observed_expected"))
+  labels <- curve_labels(performances, metrics[[type]])
+  is_rare <- type == "calibration" && max(prevalence) < 0.1
   stack <- function(points_of, ...) {
     points <- lapply(unname(performances), points_of, ...)
     cbind(model = factor(rep(labels, vapply(points, nrow, 0L)), labels), do.call(rbind, points))
@@ -60,24 +73,40 @@ plot_curves <- function(performances, type, bins) {
   figure <- switch(type,
     pr = draw_pr(stack(pr_curve), stack(glance), prevalence),
     roc = draw_roc(stack(roc_curve), stack(glance)),
-    calibration = draw_calibration(stack(calibration_bins, bins))
+    calibration = draw_calibration(stack(calibration_bins, bins, is_rare))
   )
-  dashes <- c("solid", "42", "11", "4212", "82")
+  reach <- if (is_rare) max(figure$data[c("predicted", "conf.high")], 0.01) else 1
+  if (is_rare) {
+    breaks <- c(0, 0.01, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1)
+    figure <- figure + ggplot2::scale_x_sqrt(breaks = breaks) + ggplot2::scale_y_sqrt(breaks = breaks) +
+      ggplot2::labs(caption = "Bins hold equal numbers of expected events. The axes have a square-root scale.")
+  }
   figure +
     ggplot2::scale_colour_manual(name = NULL, values = rep_len(plot_colours, length(labels))) +
-    ggplot2::scale_linetype_manual(name = NULL, values = rep_len(dashes, length(labels)), limits = labels) +
-    ggplot2::coord_equal(xlim = 0:1, ylim = 0:1) +
+    ggplot2::scale_linetype_manual(name = NULL, values = rep_len(line_dashes, length(labels)), limits = labels) +
+    ggplot2::coord_equal(xlim = c(0, reach), ylim = c(0, reach)) +
     plot_theme() +
     ggplot2::theme(legend.direction = "vertical")
 }
 
-curve_labels <- function(performances, metric) {
-  name <- c(auc_pr = "Average precision", metric_labels)[[metric]]
+line_dashes <- c("solid", "42", "11", "4212", "82")
+
+curve_labels <- function(performances, metrics) {
+  labels <- c(auc_pr = "Average precision", observed_expected = "observed / expected", metric_labels)
   values <- vapply(performances, function(performance) {
-    row <- performance$metrics[performance$metrics$metric == metric, ]
-    format_interval(row$estimate, row$conf.low, row$conf.high)
+    rows <- performance$metrics[performance$metrics$metric %in% metrics, ]
+    paste(labels[rows$metric], format_interval(rows$estimate, rows$conf.low, rows$conf.high), collapse = ";\n")
   }, "")
-  paste0(sprintf("%s: ", names(performances)), name, " ", values)
+  paste0(sprintf("%s: ", names(performances)), values)
+}
+
+#' Cut rows by their probability, so that each bin expects about as many events. Tied rows share a bin.
+#' @return Integer vector from 1 to `bins`.
+#' @noRd
+expected_bins <- function(probability, weights, bins) {
+  step <- match(probability, sort(unique(probability)))
+  expected <- as.vector(rowsum(weights * probability, step)) + 1e-300
+  pmax(ceiling(bins * (cumsum(expected) - expected / 2) / sum(expected)), 1)[step]
 }
 
 #' How many events and non-events score at least each distinct score, from the highest
@@ -106,8 +135,12 @@ roc_curve <- function(performance) {
   )
 }
 
-calibration_bins <- function(performance, bins) {
-  bin <- ceiling(bins * (rank(performance$probability) - 0.5) / length(performance$y))
+calibration_bins <- function(performance, bins, is_rare = FALSE) {
+  bin <- if (is_rare) {
+    expected_bins(performance$probability, weights_of(performance), min(bins, max(3, sum(performance$y) %/% 8)))
+  } else {
+    ceiling(bins * (rank(performance$probability) - 0.5) / length(performance$y))
+  }
   sums <- unname(rowsum(cbind(1, performance$y, performance$probability) * weights_of(performance), bin))
   rows <- unname(split(seq_along(bin), bin))
   trials <- vapply(rows, effective_groups, 0, performance = performance)
@@ -121,9 +154,8 @@ calibration_bins <- function(performance, bins) {
 draw_pr <- function(curves, marks, prevalence) {
   ggplot2::ggplot(curves, ggplot2::aes(.data$recall, .data$precision, colour = .data$model)) +
     ggplot2::geom_hline(yintercept = prevalence, linetype = "dashed", colour = "grey50") +
-    ggplot2::annotate("text", 0, prevalence, label = "Prevalence", hjust = 0, vjust = -0.5, size = 3) +
     ggplot2::geom_step(ggplot2::aes(linetype = .data$model), direction = "vh", linewidth = 0.7) +
-    threshold_marks(marks) +
+    threshold_marks(marks, ". Dashed line: the prevalence.") +
     ggplot2::labs(x = "Recall (sensitivity)", y = "Precision (positive predictive value)")
 }
 
@@ -148,10 +180,10 @@ draw_calibration <- function(bins) {
     ggplot2::labs(x = "Predicted probability", y = "Observed share of events")
 }
 
-threshold_marks <- function(marks) {
+threshold_marks <- function(marks, more = NULL) {
   list(
     ggplot2::geom_point(data = marks, size = 2.5, na.rm = TRUE, show.legend = FALSE),
-    ggplot2::labs(caption = paste("Point: a threshold of", toString(signif(unique(marks$threshold), 3))))
+    ggplot2::labs(caption = paste0("Point: a threshold of ", toString(signif(unique(marks$threshold), 3)), more))
   )
 }
 

@@ -2,7 +2,8 @@
 metric_labels <- c(
   precision = "Precision", recall = "Recall", specificity = "Specificity", f1 = "F1", auc_roc = "ROC area",
   auc_pr = "PR area (average precision)", auc_pr_interpolated = "PR area (interpolated)", brier = "Brier score",
-  calibration_slope = "Calibration slope"
+  calibration_slope = "Calibration slope", npv = "Negative predictive value", observed_expected = "Observed / expected",
+  calibration_intercept = "Calibration intercept"
 )
 
 #' Measure any classifier's predictions
@@ -22,6 +23,9 @@ metric_labels <- c(
 #' | `auc_pr_interpolated` | That area when the counts change linearly between thresholds |
 #' | `brier` | The mean squared error of the probabilities |
 #' | `calibration_slope` | The logistic slope of the outcome on the predicted log odds; below 1 means overconfident |
+#' | `npv` | The share of non-events among rows below the threshold |
+#' | `observed_expected` | The number of events over the sum of the probabilities; below 1 means that they are too high |
+#' | `calibration_intercept` | What must be added to the log odds to expect as many events as there are; 0 is right |
 #'
 #' Tied scores are one threshold, so the order of rows does not matter and a constant score has a PR area equal to the
 #' prevalence. The calibration slope is `NA` if the scores are constant or separate the classes. For it, probabilities
@@ -32,7 +36,7 @@ metric_labels <- c(
 #' @section Intervals:
 #' Intervals are percentiles of bootstrap resamples of whole groups, so a patient's admissions stay together. They
 #' describe this one fitted model, and not how it would change with other training rows. A resample in which a metric is
-#' undefined is left out of that metric's interval. Where precision, recall or specificity is exactly 0 or 1, resamples
+#' undefined is left out of that metric's interval. Where precision, recall, specificity or NPV is exactly 0 or 1, resamples
 #' cannot vary, and the exact binomial limit for the number of groups is given instead. Other metrics' intervals are too
 #' narrow when there are only a few events or almost no errors.
 #'
@@ -50,9 +54,10 @@ metric_labels <- c(
 #'   stream.
 #' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
 #' @return A `cui_performance`. `$confusion` is a table with the observed class (0, 1) in rows and the predicted class
-#'   in columns. `tidy()` gives a data frame of `metric`, `estimate`, `conf.low` and `conf.high`; `glance()` gives one
+#'   in columns. `tidy()` gives a data frame of `metric`, `estimate`, `conf.low` and `conf.high`; with subgroups, also
+#'   their column (`by`), the `subgroup` (`"All"` first), and its `rows` and `cases`. `glance()` gives one
 #'   row with the four counts and every estimate. `$y` and `$probability` hold the rows, without ids.
-#' @seealso [autoplot.cui_performance()], [compare_models()]
+#' @seealso [autoplot.cui_performance()], [threshold_table()], [compare_models()]
 #' @examples
 #' fit <- glm(am ~ wt, binomial, mtcars)
 #' performance <- score_predictions(mtcars$am, fitted(fit), threads = 2)
@@ -142,7 +147,7 @@ bootstrap_metrics <- function(performances, resamples, seed, threads, call = cal
     input <- list(y = rows$y, score = score, log_odds = finite_log_odds(score), group = group, weight = weight)
     draws <- cpp_bootstrap_metrics(input, performance$threshold, resamples, seed, job)
     draws <- draws[names(metric_labels), , drop = FALSE]
-    draws["brier", !are_probabilities(score)] <- NA
+    draws[c("brier", "observed_expected", "calibration_intercept"), !are_probabilities(score)] <- NA
     draws
   })
 }
@@ -169,7 +174,7 @@ summarise_draws <- function(draws, level) {
 
 # A proportion of 0 or 1 is the same in every resample, which would claim certainty.
 widen_certain <- function(metrics, performance, flagged) {
-  denominators <- list(precision = flagged, recall = performance$y == 1, specificity = performance$y == 0)
+  denominators <- list(precision = flagged, recall = performance$y == 1, specificity = performance$y == 0, npv = !flagged)
   for (i in which(metrics$metric %in% names(denominators) & metrics$estimate %in% 0:1 & performance$resamples > 0)) {
     groups <- effective_groups(performance, denominators[[metrics$metric[i]]])
     metrics[i, c("conf.low", "conf.high")] <- exact_limits(metrics$estimate[i] * groups, groups, performance$level)
@@ -194,7 +199,10 @@ exact_limits <- function(successes, trials, level) {
 
 #' @export
 tidy.cui_performance <- function(x, ...) {
-  x$metrics
+  if (is.null(x$subgroups)) {
+    return(x$metrics)
+  }
+  rbind(data.frame(by = NA, subgroup = "All", rows = length(x$y), cases = sum(x$y), x$metrics), x$subgroups)
 }
 
 #' @export
@@ -216,9 +224,14 @@ print.cui_performance <- function(x, ...) {
   print(if (is.null(x$weights)) confusion else signif(confusion, 4))
   cat("\n")
   estimates <- format_interval(x$metrics$estimate, x$metrics$conf.low, x$metrics$conf.high)
-  print_top(data.frame(metric = metric_labels, estimate = estimates))
+  print_top(data.frame(metric = metric_labels[x$metrics$metric], estimate = estimates))
+  if (!is.null(x$subgroups)) {
+    cat("\n")
+    shown <- format_subgroups(x$subgroups)
+    print_top(shown[names(shown) != "Precision"])
+  }
   if (sum(x$confusion[, "1"]) == 0) {
-    print_text("No row reaches the threshold, so there is no precision.")
+    print_text("No row reaches the threshold, so there is no precision. See choose_threshold().")
   }
   if (!is.null(x$weights)) {
     print_text("The counts and metrics use the sampling weights.")

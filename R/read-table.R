@@ -88,13 +88,15 @@ best_header <- function(rows, wanted) {
 }
 
 #' A whole table, with `wanted` as in `read_table()`
+#' @param whole Flag: keep the columns that are not `wanted` too?
 #' @return A data frame of character columns.
 #' @noRd
-read_whole_table <- function(path, wanted, encoding, what, call) {
+read_whole_table <- function(path, wanted, encoding, what, call, whole = TRUE) {
   if (!utils::file_test("-f", path)) {
     cli::cli_abort("Cannot find the {what}: {some_absent_files(path)}.", call = call)
   }
-  chunks <- read_table(path, wanted, encoding, ragged = TRUE, what = what, call = call)
+  reduce <- function(rows) if (whole) rows else rows[fold_name(names(rows)) %in% fold_name(wanted)]
+  chunks <- read_table(path, wanted, encoding, reduce, ragged = TRUE, what = what, call = call)
   list2DF(lapply(data.table::rbindlist(chunks, use.names = FALSE), plain_whole_numbers)) |>
     rlang::set_names(names(chunks[[1]]))
 }
@@ -118,4 +120,17 @@ find_column <- function(name, names, call, arg = "labels") {
     ), call = call)
   }
   position
+}
+
+#' A data frame, or a file's table
+#' @param whole Flag: keep a file's other columns too?
+#' @noRd
+as_table <- function(table, wanted, encoding, arg, call, whole = TRUE, what = paste("table of", arg)) {
+  if (rlang::is_string(table)) {
+    return(read_whole_table(table, wanted, encoding, what, call, whole))
+  }
+  if (!is.data.frame(table)) {
+    cli::cli_abort("{.arg {arg}} must be a data frame or a file's path; it is {describe_value(table)}.", call = call)
+  }
+  new_table(c(table), nrow(table))
 }

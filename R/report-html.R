@@ -27,7 +27,14 @@ report_page <- function(title, body, heading) {
   )
   notice <- tags$p(tags$small("Research output, not for decisions about a patient's care."))
   page <- tags$html(lang = "en", tags$head(head), tags$body(if (heading) tags$h1(title), notice, body))
-  paste0("<!DOCTYPE html>\n", htmltools::doRenderTags(page))
+  page <- paste0("<!DOCTYPE html>\n", htmltools::doRenderTags(page))
+  number_captions(number_captions(page, "<caption>", "Table"), "<figcaption>", "Figure")
+}
+
+# Text is escaped by now, so each such tag is one of ours.
+number_captions <- function(page, tag, noun) {
+  pieces <- stringi::stri_split_fixed(page, tag)[[1]]
+  paste0(pieces[1], paste0(tag, noun, " ", seq_along(pieces[-1]), ". ", pieces[-1], collapse = "", recycle0 = TRUE))
 }
 
 report_section <- function(title, ..., level = 2) {
@@ -42,6 +49,9 @@ report_section <- function(title, ..., level = 2) {
 #' @return A list of tags. A table that would bury the rest is cut short, and has the whole as its `appendix`.
 #' @noRd
 report_table <- function(table, caption, notes = NULL, p = NULL, model = NULL) {
+  if (nrow(table) == 0) {
+    return(NULL)
+  }
   if (nrow(table) <= max_report_rows) {
     return(table_tags(table, caption, notes))
   }
@@ -82,7 +92,8 @@ table_tags <- function(table, caption, notes) {
       tags$thead(tags$tr(lapply(names(table), tags$th))),
       tags$tbody(lapply(seq_len(nrow(table)), function(i) tags$tr(lapply(cells, function(column) tags$td(column[i])))))
     ),
-    lapply(notes, function(note) tags$p(tags$small(note)))
+    # In Word a table's rows keep with the next paragraph, so each table needs one of its own.
+    lapply(if (length(notes) > 0) notes else "\u00a0", function(note) tags$p(tags$small(note)))
   )
 }
 

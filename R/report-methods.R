@@ -32,12 +32,17 @@ describe_candidates <- function(study) {
   c(
     sprintf("The outcome was %s, with \"%s\" as a case.", settings$outcome, settings$event),
     describe_tagging(settings$tagging),
+    describe_window(settings$window),
+    if (isTRUE(settings$merged > 0)) sprintf("A given map pooled %s with others.", count_of(settings$merged, "concept")),
     sprintf("The notes of each %s were pooled into one row.", settings$unit),
     sprintf("Each %sconcept was coded %s.", if (settings$umls) "UMLS " else "", weighting[[selection$weighting]]),
     describe_context(settings),
     sprintf("The %s model drew on %s concepts, %s.", names(sets), format_count(study$candidates), sets),
     sprintf("Only those in at least %s could be selected.", count_of(selection$min_docs, "training row")),
-    if (length(settings$covariates) > 0) paste0("The covariates were ", toString(settings$covariates), penalised, ".")
+    if (length(settings$covariates) > 0) paste0("The covariates were ", toString(settings$covariates), penalised, "."),
+    if (length(settings$imputed) > 0) {
+      sprintf("Missing values of %s were given the training rows' mean or commonest level.", toString(settings$imputed))
+    }
   )
 }
 
@@ -130,12 +135,20 @@ describe_design <- function(design) {
 
 describe_measuring <- function(study) {
   performance <- study$performances[[1]]
+  target <- study$settings$decision_threshold
   paste0(
     if (is_average(study$selections[[1]])) {
       sprintf("Predictions were the mean probability of %d posterior draws. ", ncol(study$selections[[1]]$draws))
     },
-    "Performance was measured on the test rows, predicting a case at a probability of ", performance$threshold,
+    "Performance was measured on the test rows, predicting a case at a probability of ",
+    for_each_selection(study$performances, function(performance) performance$threshold),
     " or more, with ", describe_resamples(performance$level, performance$resamples, performance$group), ".",
+    if (is_target(target)) sprintf(
+      " That threshold was chosen for a %s of %g in five-fold out-of-fold predictions of the training rows, with the %s",
+      names(target), target, "selection repeated in each fold."
+    ),
+    if (length(study$settings$by) > 0) sprintf(" Performance was also measured within levels of %s.", toString(study$settings$by)),
+    " Calibration and net benefit were assessed on the same rows.",
     if (length(study$models) > 1) paste0(
       " ROC areas were compared by DeLong's test", if (anyDuplicated(performance$group)) " for clustered data",
       ", and the other measures by a paired bootstrap."

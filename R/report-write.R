@@ -1,14 +1,20 @@
 #' Write a study's report, as HTML or Word
 #'
-#' One file to send to a co-author: the cohort's counts and checks, held-out odds ratios, test performance with the
-#' comparison between models, the figures, the paper's Tables 2 to 4, and a methods section written from the settings
-#' that the study ran with. Tables of over 100 rows go to an appendix.
+#' One file to send to a co-author. It has the flow of exclusions, baseline characteristics and the data's checks;
+#' held-out odds ratios and each model's equation; test performance, with figures, thresholds and subgroups; a methods
+#' section written from the settings that the study ran with; and the TRIPOD+AI items that it helps with. A replication,
+#' which is the paper's method on its Full or Reduced concepts, also gets the paper's Tables 2 to 4. Tables of over 100
+#' rows go to an appendix.
 #' Nothing is fetched when it is written or read.
 #'
 #' The report holds no ids. The only words from the notes are triggers, and only those that at least 5 patients have.
 #' A study keeps no ids, so a trigger must be in more documents than its four largest groups have between them, plus any
 #' documents of `mentions` that are not in the study. With no `group`, each row, with its copies, is taken for a
-#' patient. Small counts of cases and controls are shown as they are, so check them against your data use agreement.
+#' patient.
+#'
+#' Small counts are shown as they are, unless you give `min_count`. Counts from 1 to just below it are then hidden in tables
+#' and sentences, as are the cells and measures of the same table from which they could be worked out. Figures still show
+#' single rows as steps, and tables can be combined, so check the report against your data use agreement.
 #'
 #' It needs the packages htmltools and knitr. Word also needs rmarkdown and the program pandoc, which RStudio includes.
 #'
@@ -18,6 +24,7 @@
 #' @param title String.
 #' @param cohort The result of [mimic_cohort()], to add how many admissions each criterion removed; or `NULL`.
 #' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
+#' @param min_count Whole number: the smallest count to show, such as 11.
 #' @return `file`, invisibly.
 #' @examplesIf rlang::is_installed(c("htmltools", "knitr"))
 #' data <- cui_data(simulated_mentions, simulated_labels,
@@ -29,7 +36,7 @@
 #' )
 #' @export
 write_report <- function(study, file, mentions = NULL, title = "Concept selection study", cohort = NULL,
-                         threads = default_threads()) {
+                         threads = default_threads(), min_count = 1) {
   check_class(study, "cui_study", "cui_study")
   check_string(file)
   check_string(title)
@@ -37,14 +44,24 @@ write_report <- function(study, file, mentions = NULL, title = "Concept selectio
     check_class(cohort, "mimic_cohort", "mimic_cohort")
   }
   word <- report_is_word(file)
+  check_number(min_count, min = 1, whole = TRUE)
+  replicates <- is_replication(study)
   body <- list(
-    overview_section(study), cohort_section(study, cohort), checks_section(study$checks), findings_section(study),
-    odds_ratio_section(study), performance_section(study, threads),
-    if (!is.null(mentions)) trigger_section(study, mentions),
-    paper_section(study), report_section("Methods", lapply(methods_text(study), htmltools::p))
+    overview_section(study), cohort_section(study, cohort, min_count), checks_section(study$checks, min_count),
+    findings_section(study), odds_ratio_section(study, min_count), equation_section(study),
+    performance_section(study, min_count, replicates, threads),
+    if (!is.null(mentions)) trigger_section(study, mentions, min_count),
+    if (replicates) paper_section(study, min_count),
+    report_section("Methods", lapply(hide_in_text(methods_text(study), min_count), htmltools::p)),
+    tripod_section(study, has_flow = !is.null(study$flow) || !is.null(cohort))
   )
   page <- report_page(title, with_appendix(body), heading = !word)
   write_whole(if (word) as_word(page) else page, file)
+}
+
+is_replication <- function(study) {
+  is_papers <- function(set) setequal(set, paper_semtypes()) || setequal(set, paper_semtypes("reduced"))
+  study$selections[[1]]$method == "paper" && all(vapply(study$settings$sets, is_papers, NA))
 }
 
 #' @param page String of HTML.
@@ -80,40 +97,6 @@ overview_section <- function(study) {
   report_section("In brief", report_table(study_overview(study), caption, notes))
 }
 
-cohort_section <- function(study, cohort) {
-  counts <- study$cohort
-  shown <- data.frame(
-    Part = counts$part, Rows = format_count(counts$rows),
-    "Cases (%)" = sprintf("%s (%.1f)", format_count(counts$cases), 100 * counts$cases / counts$rows),
-    Controls = format_count(counts$rows - counts$cases), check.names = FALSE
-  )
-  shown$Groups <- if (!is.null(counts$groups)) format_count(counts$groups)
-  attrition <- if (!is.null(cohort)) {
-    steps <- tidy(cohort)
-    data.frame(Criterion = steps$criterion, Removed = format_count(steps$removed), Left = format_count(steps$remaining))
-  }
-  report_section(
-    "Cohort",
-    if (!is.null(attrition)) report_table(attrition, "Admissions after each criterion"),
-    report_table(shown, sprintf("Outcome: %s (a case is \"%s\")", study$settings$outcome, study$settings$event),
-                 if (any(study$settings$weighted)) "These are counts of rows, without their sampling weights.")
-  )
-}
-
-checks_section <- function(checks) {
-  found <- if (is.null(checks)) {
-    htmltools::p("This study was saved without them.")
-  } else if (nrow(checks) == 0) {
-    htmltools::p(
-      "None found a problem. They look for copied notes, a rare outcome, rows with no concept, a predictor that gives",
-      "the outcome away, a difference in note length, a dominant group, unusable covariates and very uneven weights."
-    )
-  } else {
-    htmltools::tags$ul(lapply(checks$message, htmltools::tags$li))
-  }
-  report_section("Checks of the data", found)
-}
-
 findings_section <- function(study) {
   selections <- Filter(function(selection) !is.null(selection$groups), study$selections)
   figures <- Map(function(selection, name) {
@@ -122,17 +105,20 @@ findings_section <- function(study) {
   if (length(figures) > 0) report_section("How sure each finding is", unname(figures))
 }
 
-odds_ratio_section <- function(study) {
+odds_ratio_section <- function(study, least) {
   one_model <- function(table, name) {
     if (NROW(table) == 0) {
       why <- if (is.null(table)) describe_unrefitted(study$odds_ratios[name]) else "No concepts were selected."
       return(report_section(name, htmltools::p(why), level = 3))
     }
+    if (any(is_small(c(study$cohort$cases, study$cohort$rows - study$cohort$cases), least))) {
+      attr(table, "sample") <- "the held-out rows"
+    }
     label <- concept_label(table$term, table$name, Inf)
     absent <- (table$cases + table$controls) %in% 0
     shown <- data.frame(
       Concept = label, "Odds ratio (95% CI)" = format_odds_ratios(table), p = format_p_value(table$p.value),
-      Cases = table$cases, Controls = table$controls, check.names = FALSE
+      Cases = shown_counts(table$cases, least), Controls = shown_counts(table$controls, least), check.names = FALSE
     )
     notes <- c(
       "Cases, Controls: how many have the concept. The odds ratio of a term that is not 0 or 1 is per unit.",
@@ -142,7 +128,8 @@ odds_ratio_section <- function(study) {
     report_section(
       name,
       report_table(shown[!absent, ], describe_odds_ratios(table), notes, table$p.value[!absent], name),
-      report_figure(autoplot(table), paste("Held-out odds ratios,", name), height = 1.4 + 0.22 * min(nrow(table), 30)),
+      if (all(absent)) htmltools::p(notes[length(notes)]),
+      if (!all(absent)) report_figure(autoplot(table), paste("Held-out odds ratios,", name), height = 1.4 + 0.22 * min(nrow(table), 30)),
       level = 3
     )
   }
@@ -153,36 +140,7 @@ odds_ratio_section <- function(study) {
   )
 }
 
-performance_section <- function(study, threads) {
-  comparisons <- lapply(unname(summary(study, threads = threads)$comparisons), function(comparison) {
-    table <- tidy(comparison)
-    shown <- data.frame(
-      Measure = metric_labels[table$metric],
-      "Difference (95% CI)" = format_interval(table$estimate, table$conf.low, table$conf.high),
-      p = format_p_value(table$p.value), Method = table$method, check.names = FALSE
-    )
-    caption <- paste0(paste(names(comparison$performances), collapse = " minus "), ", on the same rows")
-    report_table(shown, caption, "P-values are not adjusted for the number of measures.")
-  })
-  figures <- c(
-    pr = "Precision-recall curves (the paper's Figure 5)", roc = "ROC curves (the paper's Figure 6)",
-    calibration = "Calibration"
-  )
-  models <- if (is_average(study$selections[[1]])) {
-    list("The model averages" = study$performances, "The models refitted to the selected findings" = study$refitted)
-  } else {
-    list("The refitted models" = study$performances, "The penalised models that made the selections" = study$penalised)
-  }
-  captions <- paste0(names(models), ", with 95% intervals")
-  report_section(
-    "Performance on the test rows",
-    report_table(metric_table(models[[1]]), captions[1], describe_unrefitted(study$odds_ratios)),
-    comparisons, report_table(metric_table(refitted(models[[2]])), captions[2]),
-    lapply(names(figures), function(type) report_figure(autoplot(study, type), figures[[type]], height = 4.8))
-  )
-}
-
-trigger_section <- function(study, mentions, most = 8) {
+trigger_section <- function(study, mentions, least, most = 8) {
   # One pass over the mentions serves every model.
   pooled <- study$selections[[1]]
   pooled$selected <- sort(unique(unlist(lapply(study$selections, selected_concepts))), method = "radix")
@@ -191,7 +149,7 @@ trigger_section <- function(study, mentions, most = 8) {
   if (length(pooled$selected) == 0) {
     return(NULL)
   }
-  min_docs <- safe_min_docs(study, mentions)
+  min_docs <- max(safe_min_docs(study, mentions), least)
   audit <- tidy(triggers(pooled, mentions, min_docs = min_docs))
   words <- vapply(split(audit, factor(audit$term, unique(audit$term))), function(rows) {
     quoted <- sprintf("\"%s\" (%s)", rows$trigger, format_count(rows$documents))
@@ -200,7 +158,8 @@ trigger_section <- function(study, mentions, most = 8) {
   }, "")
   concepts <- audit[!duplicated(audit$term), ]
   shown <- data.frame(
-    Concept = concept_label(concepts$term, concepts$name, Inf), Documents = format_count(concepts$concept_documents),
+    Concept = concept_label(concepts$term, concepts$name, Inf),
+    Documents = shown_counts(concepts$concept_documents, least),
     "Triggers (documents)" = words, Flag = concepts$flag, check.names = FALSE
   )
   report_section("The words behind each concept", report_table(shown, "Triggers of the selected concepts", paste(
@@ -226,11 +185,17 @@ safe_min_docs <- function(study, mentions, call = caller_env()) {
   min_docs
 }
 
-paper_section <- function(study) {
-  tables <- lapply(c(if (nrow(study$semtypes) > 0) 2, 3:4), function(number) {
+paper_section <- function(study, least) {
+  is_hidden <- any(vapply(study$performances, has_small_cell, NA, least))
+  tables <- lapply(c(2:3, if (!is_hidden) 4), function(number) {
     table <- paper_table(study, number)
+    shown <- format(table)
+    if (number == 3) {
+      shown[ncol(shown) - 2:1] <- lapply(tidy(table)[c("test_cases", "test_controls")], shown_counts, least)
+      names(shown) <- hide_in_text(sub("^(Cases|Controls) \\(n = (.*)\\)$", "Of \\2 \\L\\1", names(shown), perl = TRUE), least)
+    }
     caption <- attr(table, "layout")$caption
-    report_table(format(table), caption[1], caption[2])
+    report_table(shown, sub("^(Table [0-9])\\. (.*)", "\\2 (the paper's \\1)", caption[1]), caption[2])
   })
   source <- paste(
     "These follow Buckland RS, Hogan JW, Chen ES. Selection of Clinical Text Features for Classifying Suicide",

@@ -29,8 +29,14 @@ match_prevalence <- function(draws, x, y, weights) {
   intercepts <- draws@i == 0
   for (step in 1:3) {
     link <- average_link(draws, x)
-    excess <- function(shift) sum(weights * (stats::plogis(link + shift) - y))
-    draws@x[intercepts] <- draws@x[intercepts] + stats::uniroot(excess, c(-1, 1), extendInt = "upX", tol = 1e-6)$root
+    draws@x[intercepts] <- draws@x[intercepts] + intercept_shift(link, y, weights)
   }
   draws
+}
+
+#' What must be added to the log odds `link` to expect as many events as `y` has
+#' @noRd
+intercept_shift <- function(link, y, weights) {
+  excess <- function(shift) sum(weights * (stats::plogis(link + shift) - y))
+  stats::uniroot(excess, c(-1, 1), extendInt = "upX", tol = 1e-9)$root
 }

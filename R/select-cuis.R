@@ -86,8 +86,21 @@ select_cuis <- function(x, y = NULL, method = "paper", alpha = 0.5, repeats = 10
   found$features <- found$features %||% input$features
   new_result(c(found, list(
     method = method, event = rows$event, n = length(rows$y), events = sum(rows$y),
+    recipe = selection_recipe(options[names(options) %in% given], rows, list(
+      method = method, weighting = weighting, min_docs = min_docs, penalize_covariates = penalize_covariates
+    )),
     memories = list(remember_rows(rows, input$features))
   )), "cui_selection")
+}
+
+#' What is needed to select again on some of the rows
+#' @return A list: the `options`, and the names of those that are `lost`. A function would bring its frame, and ids.
+#' @noRd
+selection_recipe <- function(given, rows, settings) {
+  given <- Filter(Negate(is.null), given[names(given) != "foldid"])
+  is_lost <- names(given) %in% c("weights", "offset") | vapply(given, is.function, NA)
+  lost <- c(names(given)[is_lost], if (is.null(rows$concepts) && !is.null(rows$group)) "group")
+  list(options = c(settings, given[!is_lost]), lost = lost)
 }
 
 with_group <- function(rows, group, call = caller_env()) {

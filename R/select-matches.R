@@ -27,8 +27,11 @@ show_matches <- function(selection, notes, dictionary, n = 5, counted = TRUE, id
   terms <- audited_concepts(selection)$term
   features <- if (is.list(selection)) selection$features
   tagger <- new_tagger(dictionary, TRUE, sections, ignore, rlang::arg_match(ambiguous), rules)
-  known <- cpp_concepts(dictionary$packed, seq_along(dictionary$packed$concept_types) - 1L)$cui
-  wanted <- list(affirmed = match(terms, known), negated = match(terms, negated_term(known)))
+  sources <- c(terms, names(features$merged))
+  cuis <- unique(sub("_negated$", "", sources))
+  columns <- as_merged(cuis, features$merged)
+  codes <- concept_codes(dictionary, cuis) + 1L
+  wanted <- list(affirmed = codes[columns %in% terms], negated = codes[negated_term(columns) %in% terms])
   if (all(is.na(unlist(wanted))) && length(terms) > 0) {
     cli::cli_abort("The dictionary has none of these concepts: {some_cells(terms)}.")
   }
@@ -41,9 +44,10 @@ show_matches <- function(selection, notes, dictionary, n = 5, counted = TRUE, id
   table <- tagged_mentions(over_notes(notes, tagger, id, text, encoding, threads), dictionary, tagger)
   table <- table[!is.na(table$cui), names(table) != "count"]
   table <- table[spread_evenly(table$cui, n), ]
-  table <- table[order(match(table$cui, known[data.table::fcoalesce(wanted)])), ]
+  table <- table[order(match(table$cui, cuis)), ]
   table[] <- lapply(table, function(column) if (is.factor(column)) as.character(column) else column)
-  unseen <- terms[!terms %in% c(table$cui, negated_term(table$cui))]
+  seen <- as_merged(table$cui, features$merged)
+  unseen <- terms[!terms %in% c(seen, negated_term(seen))]
   new_result(list(table = data.frame(table, row.names = NULL), unseen = unseen), "cui_matches")
 }
 

@@ -109,7 +109,8 @@ advice_for <- function(selection) {
 #' @param object A `cui_selection`.
 #' @param newdata,x The rows to predict: a split (its test rows are used), a [cui_data()] or a matrix. `x` is another
 #'   name for it.
-#' @param type String: `"link"` or `"response"`.
+#' @param type String: `"link"`, `"response"`, or `"class"` for 1 at or above `threshold` and otherwise 0.
+#' @param threshold Number between 0 and 1, such as [choose_threshold()] gives.
 #' @param newoffset Numeric vector: needed if the selection had an offset.
 #' @param ... Unused.
 #' @return A numeric vector with a value for each row.
@@ -120,7 +121,8 @@ advice_for <- function(selection) {
 #' head(predict(selection, split, type = "response"))
 #' @method predict cui_selection
 #' @export
-predict.cui_selection <- function(object, newdata = x, type = c("link", "response"), newoffset = NULL, ..., x = NULL) {
+predict.cui_selection <- function(object, newdata = x, type = c("link", "response", "class"), newoffset = NULL, ...,
+                                  threshold = 0.5, x = NULL) {
   type <- rlang::arg_match(type)
   rlang::check_dots_empty()
   if (!is_average(object)) {
@@ -133,7 +135,7 @@ predict.cui_selection <- function(object, newdata = x, type = c("link", "respons
     link <- average_link(object$draws, feature_matrix(object$features, rows, rownames(object$draws)[-1]))
     names(link) <- rownames(rows$values)
   }
-  if (type == "link") link else stats::plogis(link)
+  on_scale(link, type, threshold)
 }
 
 #' The selected columns, and the other members of their findings

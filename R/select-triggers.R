@@ -41,6 +41,9 @@ triggers <- function(selection, mentions, min_docs = 1) {
   concepts <- audited_concepts(selection)
   features <- if (is.list(selection)) selection$features
   batches <- code_batches(mentions, features$omit %||% eval(formals(cui_data)$omit))
+  for (k in seq_along(batches)) {
+    batches[[k]]$cui$ids <- as_merged(batches[[k]]$cui$ids, features$merged)
+  }
   call <- rlang::current_env()
   found <- do.call(rbind, lapply(batches, find_triggers, concepts, features$negation %||% "drop", call))
   by_concept <- split(found, factor(found$concept, seq_len(nrow(concepts))))

@@ -1,15 +1,20 @@
 #' Take a split through select, refit and evaluate
 #' @param options A named list of arguments for `select_cuis()`.
-#' @param settings A list: `seed`, `decision_threshold` and `resamples`.
+#' @param settings A list: `seed`, `decision_threshold`, `resamples` and perhaps `by`.
 #' @return A list: `selection` and its own performance, `penalised`; the refitted `model`, unless the selection has too
 #'   many terms; and the `performance` to report. That is the refit's, unless there is none or the selection is an
 #'   average of models, which predicts better. The refit's is then `refitted`.
 #' @noRd
 run_pipeline <- function(split, options, settings, threads) {
   measure <- function(fit) {
+    threshold <- settings$decision_threshold
+    if (is_target(threshold)) {
+      target <- as.list(threshold)
+      threshold <- rlang::inject(choose_threshold(fit, split, !!!target, seed = settings$seed, threads = threads))
+    }
     evaluate(
-      fit, split,
-      threshold = settings$decision_threshold, resamples = settings$resamples, seed = settings$seed, threads = threads
+      fit, split, threshold = threshold, by = settings$by, resamples = settings$resamples, seed = settings$seed,
+      threads = threads
     )
   }
   selection <- rlang::inject(select_cuis(split, !!!options, seed = settings$seed, threads = threads))
@@ -27,6 +32,10 @@ run_pipeline <- function(split, options, settings, threads) {
     return(c(result, list(model = model, performance = result$penalised, refitted = measure(model))))
   }
   c(result, list(model = model, performance = measure(model)))
+}
+
+is_target <- function(threshold) {
+  isTRUE(names(threshold) %in% c("precision", "recall"))
 }
 
 #' Check the arguments that are passed on to `select_cuis()`

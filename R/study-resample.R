@@ -132,7 +132,7 @@ tidy.cui_resamples <- function(x, type = c("frequency", "performance"), ...) {
     table <- data.frame(x$concepts, frequency = unname(x$frequency[x$concepts$term]))
     return(data.frame(table[order(-table$frequency), ], row.names = NULL))
   }
-  values <- lapply(x$splits[names(metric_labels)], function(metric) metric[!is.na(metric)])
+  values <- lapply(x$splits[intersect(names(metric_labels), names(x$splits))], function(metric) metric[!is.na(metric)])
   statistics <- list(mean = mean, sd = stats::sd, min = min, median = stats::median, max = max)
   spread <- lapply(statistics, function(statistic) {
     vapply(values, function(metric) if (length(metric) > 0) statistic(metric) else NA_real_, 0)
@@ -200,8 +200,8 @@ plot_split_shares <- function(object, max_terms) {
 }
 
 plot_split_metrics <- function(splits) {
-  # These two are on other scales.
-  labels <- metric_labels[!names(metric_labels) %in% c("brier", "calibration_slope")]
+  # The others are on other scales.
+  labels <- metric_labels[c("precision", "recall", "specificity", "f1", "auc_roc", "auc_pr", "auc_pr_interpolated")]
   points <- data.frame(
     metric = factor(rep(unname(labels), each = nrow(splits)), rev(labels)),
     value = unlist(splits[names(labels)], use.names = FALSE)

@@ -15,7 +15,8 @@
 #' @param ... Passed to [select_cuis()], such as `repeats` or `method`.
 #' @param prop Number between 0 and 1: the share of rows for training. Not used if `data` is a split.
 #' @param decision_threshold Number between 0 and 1: a test row with at least this probability is predicted to be a
-#'   case.
+#'   case. Or a target, such as `c(precision = 0.9)` or `c(recall = 0.8)`, for which [choose_threshold()] finds each model's.
+#' @param by Character vector: kept columns or covariates whose subgroups are described and measured.
 #' @param seed Whole number. `NULL` draws one from R's random stream; the study records it either way.
 #' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
 #' @return A `cui_study`, which holds no ids and no text from the notes. These fields are lists, named as `sets` is:
@@ -25,6 +26,7 @@
 #'     `method = "bayes"`, both are the model average's, and the refitted models' are `$refitted`.
 #'
 #'   `$cohort` counts the rows on each side of the split, and `$checks` has what the data's checks found.
+#'   `$flow` counts what was left out, and `$baseline` describes the rows.
 #'   `$settings` and `$versions` say how the study was run.
 #' @seealso [summary.cui_study()], [paper_table()], [write_report()], [resample_pipeline()]
 #' @examples
@@ -36,7 +38,7 @@
 #' paper_table(study, 4)
 #' @export
 cui_study <- function(data, sets = list(Full = paper_semtypes(), Reduced = paper_semtypes("reduced")), ...,
-                      prop = 0.7, decision_threshold = 0.5, seed = NULL, threads = default_threads()) {
+                      prop = 0.7, decision_threshold = 0.5, by = NULL, seed = NULL, threads = default_threads()) {
   check_class(data, c("cui_data", "cui_split"), "cui_data")
   is_split <- inherits(data, "cui_split")
   if (missing(sets) && !has_semtypes((if (is_split) data$train else data)$concepts)) {
@@ -47,6 +49,8 @@ cui_study <- function(data, sets = list(Full = paper_semtypes(), Reduced = paper
   check_number(decision_threshold, 0, 1)
   settings <- list(seed = seed %||% sample.int(1e6, 1), decision_threshold = decision_threshold, resamples = 2000)
   split <- if (is_split) checked_split(data) else split_data(data, prop, seed = settings$seed)
+  settings$by <- by
+  baseline <- count_baseline(split, by)
   call <- rlang::current_env()
   kept <- Map(function(set, name) concepts_in_set(split$train$concepts, set, name, call), sets, names(sets))
   whole <- whole_data(split)
@@ -68,8 +72,8 @@ cui_study <- function(data, sets = list(Full = paper_semtypes(), Reduced = paper
 
   occurs <- document_counts(whole$counts) > 0
   new_result(c(fields, list(
-    cohort = count_cohort(split), documents = count_documents(split), checks = checks,
-    candidates = vapply(kept, function(columns) sum(columns & occurs), 1L),
+    cohort = count_cohort(split), documents = count_documents(split), checks = checks, baseline = baseline,
+    flow = count_flow(split), candidates = vapply(kept, function(columns) sum(columns & occurs), 1L),
     semtypes = count_semtypes(whole$concepts$semtypes[Reduce(`|`, kept) & occurs], sets),
     settings = c(
       list(sets = sets, split = split$settings, rng = RNGkind()), settings, describe_inputs(split),
@@ -91,6 +95,8 @@ describe_inputs <- function(split) {
     outcome = train$outcome, event = train$event, negation = train$negation, omit = train$omit,
     flags = union(train$flags, split$test$flags), covariates = names(train$covariates),
     tagging = shared_tagging(list(train$tagging, split$test$tagging)), unit = if (!is.null(train$notes)) train$id,
+    window = train$window, merged = length(train$merged),
+    imputed = unique(names(Filter(anyNA, c(train$covariates, split$test$covariates)))),
     umls = has_semtypes(train$concepts) && all(grepl(cui_pattern, train$concepts$cui)),
     weighted = c(train = !is.null(train$weights), test = !is.null(split$test$weights))
   )
@@ -133,6 +139,12 @@ is_cui_set <- function(set) {
 #' @noRd
 concepts_in_set <- function(concepts, set, name, call) {
   by_cui <- is_cui_set(set)
+  if (!is.null(set) && !by_cui && !has_semtypes(concepts)) {
+    cli::cli_abort(c(
+      "The set {.val {name}} is of semantic types, and no concept has one.",
+      i = "Leave out {.arg sets} to use every concept, or add the types with {.fn name_cuis}."
+    ), call = call)
+  }
   kept <- if (by_cui) concepts$cui %in% set | concepts$term %in% set else kept_concepts(concepts, set, NULL, call)
   if (!any(kept)) {
     cli::cli_abort("No concept in the data belongs to the set {.val {name}}.", call = call)

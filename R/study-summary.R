@@ -4,9 +4,8 @@
 #' rows, are in `paper_table(study, 3)`.
 #'
 #' @param object,x A [cui_study()].
-#' @param type String. For `tidy()`, `"odds_ratios"` or `"performance"`. For `autoplot()`, `"pr"` (the paper's Figure
-#'   5),
-#'   `"roc"` (its Figure 6) or `"calibration"`.
+#' @param type String. For `tidy()`, `"odds_ratios"` or `"performance"`. For `autoplot()`, one of
+#'   [these][autoplot.cui_performance()]; `"pr"` is the paper's Figure 5, and `"roc"` its Figure 6.
 #' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
 #' @param ... Must be empty.
 #' @return `summary()` gives a list of the study's `odds_ratios` and `performances`, and `comparisons`: the result of
@@ -71,7 +70,7 @@ tidy.summary.cui_study <- tidy.cui_study
 
 #' @rdname summary.cui_study
 #' @export
-autoplot.cui_study <- function(object, type = c("pr", "roc", "calibration"), ...) {
+autoplot.cui_study <- function(object, type = c("pr", "roc", "calibration", "decision", "subgroups"), ...) {
   rlang::check_dots_empty()
   plot_performances(object$performances, rlang::arg_match(type))
 }
@@ -149,9 +148,9 @@ union_of_terms <- function(tables) {
 
 #' Metrics with their intervals, as text: a row for each metric and a column for each model
 #' @noRd
-metric_table <- function(performances, metrics = names(metric_labels)) {
+metric_table <- function(performances, metrics = performances[[1]]$metrics$metric) {
   columns <- lapply(performances, function(performance) {
-    rows <- tidy(performance)[match(metrics, tidy(performance)$metric), ]
+    rows <- performance$metrics[match(metrics, performance$metrics$metric), ]
     format_interval(rows$estimate, rows$conf.low, rows$conf.high)
   })
   list2DF(c(list(Measure = unname(metric_labels[metrics])), columns))

@@ -76,7 +76,7 @@ table4_labels <- c(
 #' @noRd
 table_caption <- function(study, number) {
   rows <- format_count(study$cohort$rows)
-  threshold <- study$settings$decision_threshold
+  threshold <- for_each_selection(study$performances, function(performance) performance$threshold)
   firth <- names(Filter(function(model) model$firth, refitted(study$models)))
   weighted <- study$settings$weighted
   shared <- !all(is.na(unlist(lapply(study$training_odds_ratios, `[[`, "note"))))

@@ -112,6 +112,12 @@ dictionary_concepts <- function(dictionary, codes) {
   c(cpp_concepts(dictionary$packed, codes), list(semtypes = types))
 }
 
+#' The code, from 0, of each id; `NA` if the dictionary lacks it
+#' @noRd
+concept_codes <- function(dictionary, cuis) {
+  cpp_concept_codes(dictionary$packed, as_utf8(as.character(cuis)))
+}
+
 #' "UMLS (3,200,000 concepts, 8,100,000 terms)"
 #' @noRd
 describe_dictionary <- function(dictionary) {

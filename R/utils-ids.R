@@ -58,9 +58,10 @@ id_codes <- function(x, what, call = caller_env()) {
 
 #' Say how two sets of ids that do not match would match
 #' @param labelled,documents Character vectors: the unmatched ids of each side.
+#' @param other String: what to call the second side.
 #' @return A string, or `NULL`.
 #' @noRd
-near_miss <- function(labelled, documents) {
+near_miss <- function(labelled, documents, other = "mentions") {
   no_zeros <- function(id) sub("^0+(?=.)", "", id, perl = TRUE)
   no_extension <- function(id) sub("(\\.[A-Za-z][A-Za-z0-9]{0,3})+$", "", id)
   differences <- list(
@@ -76,8 +77,8 @@ near_miss <- function(labelled, documents) {
     found <- which(!is.na(partner))
     if (length(found) > 0) {
       return(sprintf(
-        "Ids differ only by %s (%s of them): \"%s\" in the labels is \"%s\" in the mentions.",
-        difference, format_count(length(found)), labelled[found[1]], documents[partner[found[1]]]
+        "Ids differ only by %s (%s of them): \"%s\" in the labels is \"%s\" in the %s.",
+        difference, format_count(length(found)), labelled[found[1]], documents[partner[found[1]]], other
       ))
     }
   }

@@ -9,6 +9,7 @@ known_outcomes <- list(c("0", "1"), c("false", "true"), c("f", "t"), c("no", "ye
 #' @noRd
 as_outcome <- function(y, event = NULL, both = TRUE, arg = caller_arg(y), call = caller_env()) {
   force(arg)
+  refuse_survival(y, arg, call)
   if (!is.atomic(y) || length(y) == 0 || NCOL(y) != 1) {
     cli::cli_abort("{.arg {arg}} must be a vector with one outcome a row; it is {describe_value(y)}.", call = call)
   }
@@ -58,4 +59,20 @@ event_label <- function(classes, shown, event, arg, call) {
 
 fold_label <- function(label) {
   trimws(fold_case(label))
+}
+
+#' Log odds as they are, as probabilities, or as classes of 0 and 1
+#' @noRd
+on_scale <- function(link, type, threshold, call = caller_env()) {
+  check_number(threshold, 0, 1, call = call)
+  switch(type, link = link, response = stats::plogis(link), class = (stats::plogis(link) >= threshold) + 0L)
+}
+
+refuse_survival <- function(y, arg, call) {
+  if (inherits(y, "Surv")) {
+    cli::cli_abort(c(
+      "{.arg {arg}} is a survival time, and the outcome must have two classes.",
+      i = "Give whether the event happened by a fixed time, for the patients who were followed that long."
+    ), call = call)
+  }
 }

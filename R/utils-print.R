@@ -41,3 +41,20 @@ format_count <- function(x) {
 count_of <- function(count, noun) {
   paste0(format_count(count), " ", noun, if (count != 1) "s")
 }
+
+#' @rawNamespace S3method(as.data.frame, cui_comparison, tidy_frame)
+#' @rawNamespace S3method(as.data.frame, cui_data, tidy_frame)
+#' @rawNamespace S3method(as.data.frame, cui_dictionary, tidy_frame)
+#' @rawNamespace S3method(as.data.frame, cui_matches, tidy_frame)
+#' @rawNamespace S3method(as.data.frame, cui_model, tidy_frame)
+#' @rawNamespace S3method(as.data.frame, cui_performance, tidy_frame)
+#' @rawNamespace S3method(as.data.frame, cui_predictor, tidy_frame)
+#' @rawNamespace S3method(as.data.frame, cui_resamples, tidy_frame)
+#' @rawNamespace S3method(as.data.frame, cui_selection, tidy_frame)
+#' @rawNamespace S3method(as.data.frame, cui_split, tidy_frame)
+#' @rawNamespace S3method(as.data.frame, cui_study, tidy_frame)
+#' @rawNamespace S3method(as.data.frame, cui_triggers, tidy_frame)
+#' @noRd
+tidy_frame <- function(x, row.names = NULL, optional = FALSE, ...) {
+  tidy(x)
+}

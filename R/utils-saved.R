@@ -16,6 +16,7 @@ new_result <- function(fields, class) {
 #' @rawNamespace S3method("$", cui_dictionary, saved_field)
 #' @rawNamespace S3method("$", cui_matches, saved_field)
 #' @rawNamespace S3method("$", cui_performance, saved_field)
+#' @rawNamespace S3method("$", cui_predictor, saved_field)
 #' @rawNamespace S3method("$", cui_resamples, saved_field)
 #' @rawNamespace S3method("$", cui_selection, saved_field)
 #' @rawNamespace S3method("$", cui_split, saved_field)

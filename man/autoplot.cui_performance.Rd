@@ -5,15 +5,25 @@
 \alias{autoplot.cui_comparison}
 \title{Plot a classifier's performance}
 \usage{
-\method{autoplot}{cui_performance}(object, type = c("pr", "roc", "calibration"), bins = 10, ...)
+\method{autoplot}{cui_performance}(
+  object,
+  type = c("pr", "roc", "calibration", "decision", "subgroups"),
+  bins = 10,
+  ...
+)
 
-\method{autoplot}{cui_comparison}(object, type = c("pr", "roc", "calibration"), bins = 10, ...)
+\method{autoplot}{cui_comparison}(
+  object,
+  type = c("pr", "roc", "calibration", "decision", "subgroups"),
+  bins = 10,
+  ...
+)
 }
 \arguments{
 \item{object}{A \code{cui_performance}, from \link[=evaluate.cui_model]{evaluate()} or \code{\link[=score_predictions]{score_predictions()}}; or a
 \code{cui_comparison}, from \code{\link[=compare_models]{compare_models()}}, to draw both models.}
 
-\item{type}{String: \code{"pr"}, \code{"roc"} or \code{"calibration"}.}
+\item{type}{String: one of those that \code{\link[=autoplot.cui_performance]{autoplot.cui_performance()}} lists.}
 
 \item{bins}{Whole number: the most bins in a calibration plot.}
 
@@ -29,7 +39,10 @@ prevalence, which is the precision of guessing.
 \item \code{"roc"}: the ROC curve. Tied scores make a sloping segment.
 \item \code{"calibration"}: the share of events against the mean predicted probability, in bins of about equal size, with
 exact binomial intervals for the number of groups in the bin, or its effective number with weights.
-Tied scores share a bin.
+Tied scores share a bin. Where under 10\% of rows are events, the bins hold equal numbers of expected events, and
+the axes have a square-root scale.
+\item \code{"decision"}: the \link[=threshold_table]{net benefit} at each threshold, beside that of calling every row a case.
+\item \code{"subgroups"}: four metrics in each subgroup that \link[=evaluate.cui_model]{evaluate()} was given as \code{by}.
 }
 }
 \details{

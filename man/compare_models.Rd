@@ -43,7 +43,7 @@ each resample, which is far more sensitive than asking whether their separate in
 The ROC areas are compared by DeLong's test; where some groups have several rows, by Obuchowski's extension of it to
 clustered data, which also takes sampling weights.
 The other metrics have percentile intervals from a bootstrap of whole groups, and the p-value is
-twice the smaller share of resamples on either side of zero. P-values are not adjusted for the nine comparisons, so
+twice the smaller share of resamples on either side of zero. P-values are not adjusted for the many comparisons, so
 choose the metric beforehand. Each model keeps its own threshold.
 }
 \examples{

@@ -19,14 +19,16 @@ cui_data(
   weights = NULL,
   keep = NULL,
   omit = c("other_person", "hypothetical"),
-  copies = c("link", "ignore")
+  copies = c("link", "ignore"),
+  impute = FALSE
 )
 }
 \arguments{
 \item{mentions}{A data frame, such as \code{\link[=read_mmi]{read_mmi()}} gives, a list of them from batches of documents, or a
 document-by-term matrix.}
 
-\item{labels}{A data frame, or the path of a file, with a row per document. \code{NULL} for new notes to predict on.}
+\item{labels}{A data frame, or the path of a file, with a row per document; or the result of \code{\link[=window_notes]{window_notes()}},
+which sets \code{id} and \code{unit}. \code{NULL} for new notes to predict on.}
 
 \item{id}{String: the column of \code{labels} that matches \code{doc_id}.}
 
@@ -59,6 +61,9 @@ NLP tool failed on it. \code{"error"} stops; \code{"drop"} leaves it out; \code{
 
 \item{copies}{String: \code{"link"} copied notes, or \code{"ignore"} them and take rows with the same concepts to be alike by
 chance.}
+
+\item{impute}{Flag: allow missing covariates? A fit then gives them the mean, or the commonest level, of its own
+training rows. Intervals do not allow for that, so it suits a few missing values and not many.}
 }
 \value{
 A \code{cui_data}, with \link[=cui_data-methods]{methods} for \code{dim()}, \code{[}, \code{rbind()}, \code{tidy()} and

@@ -10,6 +10,7 @@ cui_study(
   ...,
   prop = 0.7,
   decision_threshold = 0.5,
+  by = NULL,
   seed = NULL,
   threads = default_threads()
 )
@@ -25,7 +26,9 @@ or \code{NULL} for every concept. The default is the paper's two models, or ever
 \item{prop}{Number between 0 and 1: the share of rows for training. Not used if \code{data} is a split.}
 
 \item{decision_threshold}{Number between 0 and 1: a test row with at least this probability is predicted to be a
-case.}
+case. Or a target, such as \code{c(precision = 0.9)} or \code{c(recall = 0.8)}, for which \code{\link[=choose_threshold]{choose_threshold()}} finds each model's.}
+
+\item{by}{Character vector: kept columns or covariates whose subgroups are described and measured.}
 
 \item{seed}{Whole number. \code{NULL} draws one from R's random stream; the study records it either way.}
 
@@ -41,6 +44,7 @@ A \code{cui_study}, which holds no ids and no text from the notes. These fields 
 }
 
 \verb{$cohort} counts the rows on each side of the split, and \verb{$checks} has what the data's checks found.
+\verb{$flow} counts what was left out, and \verb{$baseline} describes the rows.
 \verb{$settings} and \verb{$versions} say how the study was run.
 }
 \description{

@@ -6,7 +6,7 @@
 \alias{cuiselect-package}
 \title{cuiselect: Select the Clinical Concepts that Predict an Outcome}
 \description{
-Reads the concepts that 'MetaMap' and similar tools find in clinical notes, and selects the few that predict a binary outcome by repeated cross-validated elastic net, following Buckland, Hogan and Chen (2020) \url{https://pubmed.ncbi.nlm.nih.gov/33936399/}, or by stability selection. Gives odds ratios, held-out performance, figures and reports. The elastic net solver runs many folds at once and reproduces the answers of 'glmnet' for the binomial family.
+Finds a vocabulary's concepts in clinical notes, or reads those that 'MetaMap' and similar tools found, and selects the few that predict a binary outcome by repeated cross-validated elastic net, following Buckland, Hogan and Chen (2020) \url{https://pubmed.ncbi.nlm.nih.gov/33936399/}, by stability selection, or by spike-and-slab regression. Gives odds ratios, held-out performance, figures and reports. The elastic net solver runs many folds at once and reproduces the answers of 'glmnet' for the binomial family.
 }
 \section{Options}{
 

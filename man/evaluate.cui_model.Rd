@@ -3,6 +3,7 @@
 \name{evaluate.cui_model}
 \alias{evaluate.cui_model}
 \alias{evaluate.cui_selection}
+\alias{evaluate.cui_predictor}
 \alias{evaluate.cui_split}
 \title{Measure a model on test rows}
 \usage{
@@ -12,6 +13,7 @@
   y = NULL,
   threshold = 0.5,
   ...,
+  by = NULL,
   level = 0.95,
   resamples = 2000,
   seed = 1,
@@ -24,6 +26,20 @@
   y = NULL,
   threshold = 0.5,
   ...,
+  by = NULL,
+  level = 0.95,
+  resamples = 2000,
+  seed = 1,
+  threads = default_threads()
+)
+
+\method{evaluate}{cui_predictor}(
+  x,
+  data,
+  y = NULL,
+  threshold = 0.5,
+  ...,
+  by = NULL,
   level = 0.95,
   resamples = 2000,
   seed = 1,
@@ -34,7 +50,8 @@
 }
 \arguments{
 \item{x, model, data}{The model and the rows, in that order, or named \code{model} and \code{x}. The model is a \code{cui_model} from
-\link[=refit.cui_selection]{refit()} or a \code{cui_selection} from \code{\link[=select_cuis]{select_cuis()}}. The rows are a split, whose test rows
+\link[=refit.cui_selection]{refit()}, a \code{cui_selection} from \code{\link[=select_cuis]{select_cuis()}}, or the result of
+\code{\link[=recalibrate]{recalibrate()}} or \code{\link[=read_model]{read_model()}}. The rows are a split, whose test rows
 are used; a \code{\link[=cui_data]{cui_data()}}, whose groups are resampled whole and whose weights are used;
 or a matrix or data frame.}
 
@@ -43,6 +60,10 @@ or a matrix or data frame.}
 \item{threshold}{Number between 0 and 1: a row with at least this probability is predicted to be an event.}
 
 \item{...}{Must be empty.}
+
+\item{by}{Character vector: kept columns or covariates, such as sex or site. Each of their levels, up to 30, is also
+measured by itself, at the same threshold. Intervals are wide in a small subgroup, and a difference between two is
+not tested.}
 
 \item{level}{Number between 0 and 1: the confidence level.}
 
@@ -55,7 +76,8 @@ stream.}
 }
 \value{
 A \code{cui_performance}. \verb{$confusion} is a table with the observed class (0, 1) in rows and the predicted class
-in columns. \code{tidy()} gives a data frame of \code{metric}, \code{estimate}, \code{conf.low} and \code{conf.high}; \code{glance()} gives one
+in columns. \code{tidy()} gives a data frame of \code{metric}, \code{estimate}, \code{conf.low} and \code{conf.high}; with subgroups, also
+their column (\code{by}), the \code{subgroup} (\code{"All"} first), and its \code{rows} and \code{cases}. \code{glance()} gives one
 row with the four counts and every estimate. \verb{$y} and \verb{$probability} hold the rows, without ids.
 }
 \description{
@@ -86,6 +108,9 @@ over a quarter of the rows match where training rows seldom match each other.
    \code{auc_pr_interpolated} \tab That area when the counts change linearly between thresholds \cr
    \code{brier} \tab The mean squared error of the probabilities \cr
    \code{calibration_slope} \tab The logistic slope of the outcome on the predicted log odds; below 1 means overconfident \cr
+   \code{npv} \tab The share of non-events among rows below the threshold \cr
+   \code{observed_expected} \tab The number of events over the sum of the probabilities; below 1 means that they are too high \cr
+   \code{calibration_intercept} \tab What must be added to the log odds to expect as many events as there are; 0 is right \cr
 }
 
 
@@ -100,7 +125,7 @@ With sampling weights, each row counts as that many in every metric, in the curv
 
 Intervals are percentiles of bootstrap resamples of whole groups, so a patient's admissions stay together. They
 describe this one fitted model, and not how it would change with other training rows. A resample in which a metric is
-undefined is left out of that metric's interval. Where precision, recall or specificity is exactly 0 or 1, resamples
+undefined is left out of that metric's interval. Where precision, recall, specificity or NPV is exactly 0 or 1, resamples
 cannot vary, and the exact binomial limit for the number of groups is given instead. Other metrics' intervals are too
 narrow when there are only a few events or almost no errors.
 }

@@ -60,7 +60,8 @@ that you report, with \code{\link[=show_matches]{show_matches()}}. \code{vignett
 
 \itemize{
 \item Case, accents, hyphens, possessives, plurals, British spellings and Roman numerals make no difference. Nor do some
-adjective forms (\emph{renal}, \emph{kidney}), or word order and "of", "the" and "in". A term has at most 16 words.
+adjective forms (\emph{renal}, \emph{kidney}), or word order and "of (the)" or "in (the)". A term has at most 16 words.
+\item \emph{Suicidal or homicidal ideation} gives both concepts, and \emph{Crohn's} gives Crohn's disease.
 \item A term runs across a line break, but not across the end of a sentence, or punctuation that it lacks itself.
 \item An acronym must have its own case, unless no word is spelt like it (\emph{htn}) or the note has only one case. One that
 spells a common word (\emph{ALL}, \emph{COLD}) is not matched among other capitals. One of two letters needs its own case

@@ -7,10 +7,11 @@
 \method{predict}{cui_model}(
   object,
   newdata = NULL,
-  type = c("link", "response", "terms"),
+  type = c("link", "response", "terms", "class"),
   se.fit = FALSE,
   terms = NULL,
-  ...
+  ...,
+  threshold = 0.5
 )
 }
 \arguments{
@@ -19,14 +20,16 @@
 \item{newdata}{A split, whose test rows are used; a \code{\link[=cui_data]{cui_data()}}, with or without outcomes; a matrix; a data frame;
 or \code{NULL} for the training rows.}
 
-\item{type}{String: \code{"link"} for log odds, \code{"response"} for probabilities, or \code{"terms"} for each term's centred
-contribution to the log odds.}
+\item{type}{String: \code{"link"} for log odds, \code{"response"} for probabilities, \code{"class"} for 1 at or above
+\code{threshold} and otherwise 0, or (for a refitted model) \code{"terms"} for each term's centred contribution to the log odds.}
 
 \item{se.fit}{Flag: give standard errors too? They ignore the selection.}
 
 \item{terms}{Character or integer vector: the terms wanted with \code{type = "terms"}; \code{NULL} for all.}
 
 \item{...}{Ignored, as by other \code{predict()} methods.}
+
+\item{threshold}{Number between 0 and 1, such as \code{\link[=choose_threshold]{choose_threshold()}} gives.}
 }
 \value{
 A numeric vector named by the rows of \code{newdata}, or a matrix for \code{type = "terms"}. With \code{se.fit}, a list as

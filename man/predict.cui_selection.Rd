@@ -7,9 +7,10 @@
 \method{predict}{cui_selection}(
   object,
   newdata = x,
-  type = c("link", "response"),
+  type = c("link", "response", "class"),
   newoffset = NULL,
   ...,
+  threshold = 0.5,
   x = NULL
 )
 }
@@ -19,11 +20,13 @@
 \item{newdata, x}{The rows to predict: a split (its test rows are used), a \code{\link[=cui_data]{cui_data()}} or a matrix. \code{x} is another
 name for it.}
 
-\item{type}{String: \code{"link"} or \code{"response"}.}
+\item{type}{String: \code{"link"}, \code{"response"}, or \code{"class"} for 1 at or above \code{threshold} and otherwise 0.}
 
 \item{newoffset}{Numeric vector: needed if the selection had an offset.}
 
 \item{...}{Unused.}
+
+\item{threshold}{Number between 0 and 1, such as \code{\link[=choose_threshold]{choose_threshold()}} gives.}
 }
 \value{
 A numeric vector with a value for each row.

@@ -50,7 +50,8 @@ clusters are the groups. An offset given to \code{\link[=select_cuis]{select_cui
 \item \strong{Another split} than the selection's is an error, if its test rows include any that the selection was made on.
 }
 
-The model keeps the selected columns and the outcome of each row, as a \code{\link[stats:glm]{stats::glm()}} does, but no ids. Given a
+The model keeps the selected columns and the outcome of each row, as a \code{\link[stats:glm]{stats::glm()}} does, but no ids. So a saved
+model holds patient data, exact ages among them: give another site the file of \code{\link[=write_model]{write_model()}}. Given a
 split it keeps the held-out rows too, for \code{\link[=odds_ratios]{odds_ratios()}}; they play no part in the fit. At most 2,000 terms can be
 refitted.
 }

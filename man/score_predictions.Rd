@@ -45,7 +45,8 @@ stream.}
 }
 \value{
 A \code{cui_performance}. \verb{$confusion} is a table with the observed class (0, 1) in rows and the predicted class
-in columns. \code{tidy()} gives a data frame of \code{metric}, \code{estimate}, \code{conf.low} and \code{conf.high}; \code{glance()} gives one
+in columns. \code{tidy()} gives a data frame of \code{metric}, \code{estimate}, \code{conf.low} and \code{conf.high}; with subgroups, also
+their column (\code{by}), the \code{subgroup} (\code{"All"} first), and its \code{rows} and \code{cases}. \code{glance()} gives one
 row with the four counts and every estimate. \verb{$y} and \verb{$probability} hold the rows, without ids.
 }
 \description{
@@ -64,6 +65,9 @@ those that \link[=evaluate.cui_model]{evaluate()} measures.
    \code{auc_pr_interpolated} \tab That area when the counts change linearly between thresholds \cr
    \code{brier} \tab The mean squared error of the probabilities \cr
    \code{calibration_slope} \tab The logistic slope of the outcome on the predicted log odds; below 1 means overconfident \cr
+   \code{npv} \tab The share of non-events among rows below the threshold \cr
+   \code{observed_expected} \tab The number of events over the sum of the probabilities; below 1 means that they are too high \cr
+   \code{calibration_intercept} \tab What must be added to the log odds to expect as many events as there are; 0 is right \cr
 }
 
 
@@ -78,7 +82,7 @@ With sampling weights, each row counts as that many in every metric, in the curv
 
 Intervals are percentiles of bootstrap resamples of whole groups, so a patient's admissions stay together. They
 describe this one fitted model, and not how it would change with other training rows. A resample in which a metric is
-undefined is left out of that metric's interval. Where precision, recall or specificity is exactly 0 or 1, resamples
+undefined is left out of that metric's interval. Where precision, recall, specificity or NPV is exactly 0 or 1, resamples
 cannot vary, and the exact binomial limit for the number of groups is given instead. Other metrics' intervals are too
 narrow when there are only a few events or almost no errors.
 }
@@ -90,5 +94,5 @@ performance
 tidy(performance)
 }
 \seealso{
-\code{\link[=autoplot.cui_performance]{autoplot.cui_performance()}}, \code{\link[=compare_models]{compare_models()}}
+\code{\link[=autoplot.cui_performance]{autoplot.cui_performance()}}, \code{\link[=threshold_table]{threshold_table()}}, \code{\link[=compare_models]{compare_models()}}
 }

@@ -10,7 +10,11 @@
 
 \method{tidy}{cui_study}(x, type = c("odds_ratios", "performance"), ...)
 
-\method{autoplot}{cui_study}(object, type = c("pr", "roc", "calibration"), ...)
+\method{autoplot}{cui_study}(
+  object,
+  type = c("pr", "roc", "calibration", "decision", "subgroups"),
+  ...
+)
 }
 \arguments{
 \item{object, x}{A \code{\link[=cui_study]{cui_study()}}.}
@@ -19,9 +23,8 @@
 
 \item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.}
 
-\item{type}{String. For \code{tidy()}, \code{"odds_ratios"} or \code{"performance"}. For \code{autoplot()}, \code{"pr"} (the paper's Figure
-5),
-\code{"roc"} (its Figure 6) or \code{"calibration"}.}
+\item{type}{String. For \code{tidy()}, \code{"odds_ratios"} or \code{"performance"}. For \code{autoplot()}, one of
+\link[=autoplot.cui_performance]{these}; \code{"pr"} is the paper's Figure 5, and \code{"roc"} its Figure 6.}
 }
 \value{
 \code{summary()} gives a list of the study's \code{odds_ratios} and \code{performances}, and \code{comparisons}: the result of

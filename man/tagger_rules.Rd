@@ -29,6 +29,7 @@ The columns are \code{phrase}, \code{flag}, \code{action} and \code{reach}. The 
 \itemize{
 \item \code{"forward"}: flag the next \code{reach} words of the sentence (6 by default). Each comma, "and" or "or" renews the
 reach, and after a colon the cue covers the list that follows.
+\item \code{"opening"}: the same, but only where the phrase opens a clause, as in "Negative fever".
 \item \code{"backward"}: flag the mention that ends within \code{reach} words before, and the rest of its list.
 \item \code{"final"}: the same, but only where the phrase ends a clause, as in "Fever: no".
 \item \code{"end"}: close the flag's scope, as "but" does.

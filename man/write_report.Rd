@@ -10,7 +10,8 @@ write_report(
   mentions = NULL,
   title = "Concept selection study",
   cohort = NULL,
-  threads = default_threads()
+  threads = default_threads(),
+  min_count = 1
 )
 }
 \arguments{
@@ -25,21 +26,29 @@ write_report(
 \item{cohort}{The result of \code{\link[=mimic_cohort]{mimic_cohort()}}, to add how many admissions each criterion removed; or \code{NULL}.}
 
 \item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.}
+
+\item{min_count}{Whole number: the smallest count to show, such as 11.}
 }
 \value{
 \code{file}, invisibly.
 }
 \description{
-One file to send to a co-author: the cohort's counts and checks, held-out odds ratios, test performance with the
-comparison between models, the figures, the paper's Tables 2 to 4, and a methods section written from the settings
-that the study ran with. Tables of over 100 rows go to an appendix.
+One file to send to a co-author. It has the flow of exclusions, baseline characteristics and the data's checks;
+held-out odds ratios and each model's equation; test performance, with figures, thresholds and subgroups; a methods
+section written from the settings that the study ran with; and the TRIPOD+AI items that it helps with. A replication,
+which is the paper's method on its Full or Reduced concepts, also gets the paper's Tables 2 to 4. Tables of over 100
+rows go to an appendix.
 Nothing is fetched when it is written or read.
 }
 \details{
 The report holds no ids. The only words from the notes are triggers, and only those that at least 5 patients have.
 A study keeps no ids, so a trigger must be in more documents than its four largest groups have between them, plus any
 documents of \code{mentions} that are not in the study. With no \code{group}, each row, with its copies, is taken for a
-patient. Small counts of cases and controls are shown as they are, so check them against your data use agreement.
+patient.
+
+Small counts are shown as they are, unless you give \code{min_count}. Counts from 1 to just below it are then hidden in tables
+and sentences, as are the cells and measures of the same table from which they could be worked out. Figures still show
+single rows as steps, and tables can be combined, so check the report against your data use agreement.
 
 It needs the packages htmltools and knitr. Word also needs rmarkdown and the program pandoc, which RStudio includes.
 }

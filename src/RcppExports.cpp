@@ -151,6 +151,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_concept_codes
+Rcpp::IntegerVector cpp_concept_codes(const Rcpp::List& packed, const Rcpp::CharacterVector& ids);
+RcppExport SEXP _cuiselect_cpp_concept_codes(SEXP packedSEXP, SEXP idsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type packed(packedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type ids(idsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_concept_codes(packed, ids));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_terms
 Rcpp::CharacterVector cpp_terms(const Rcpp::List& packed);
 RcppExport SEXP _cuiselect_cpp_terms(SEXP packedSEXP) {
@@ -453,6 +464,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuiselect_cpp_pack_terms", (DL_FUNC) &_cuiselect_cpp_pack_terms, 3},
     {"_cuiselect_cpp_index_terms", (DL_FUNC) &_cuiselect_cpp_index_terms, 3},
     {"_cuiselect_cpp_concepts", (DL_FUNC) &_cuiselect_cpp_concepts, 2},
+    {"_cuiselect_cpp_concept_codes", (DL_FUNC) &_cuiselect_cpp_concept_codes, 2},
     {"_cuiselect_cpp_terms", (DL_FUNC) &_cuiselect_cpp_terms, 1},
     {"_cuiselect_cpp_enet", (DL_FUNC) &_cuiselect_cpp_enet, 2},
     {"_cuiselect_cpp_cv_enet", (DL_FUNC) &_cuiselect_cpp_cv_enet, 5},

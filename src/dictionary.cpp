@@ -144,6 +144,24 @@ Rcpp::List cpp_concepts(const Rcpp::List& packed, const Rcpp::IntegerVector& cod
 }
 
 // [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_concept_codes(const Rcpp::List& packed, const Rcpp::CharacterVector& ids) {
+  const Text lines = raw_text(packed["concepts"]);
+  const Rcpp::NumericVector starts = packed["concept_starts"];
+  const auto id_at = [&](double start) {
+    Text line = lines.substr(static_cast<std::size_t>(start));
+    return take_until(line, '\t');
+  };
+  Rcpp::IntegerVector codes(ids.size(), NA_INTEGER);
+  for (R_xlen_t k = 0; k < ids.size(); ++k) {
+    const Text id = text_at(ids, k);
+    const auto* found =
+        std::partition_point(starts.begin(), starts.end() - 1, [&](double at) { return id_at(at) < id; });
+    if (found != starts.end() - 1 && id_at(*found) == id) codes[k] = static_cast<int>(found - starts.begin());
+  }
+  return codes;
+}
+
+// [[Rcpp::export(rng = false)]]
 Rcpp::CharacterVector cpp_terms(const Rcpp::List& packed) {
   Text lines = raw_text(packed["terms"]);
   Rcpp::CharacterVector terms(Rf_xlength(packed["term_concepts"]));

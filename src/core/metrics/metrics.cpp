@@ -18,6 +18,7 @@ constexpr int kMaxIterations = 5000;
 struct Tie {
   double score;
   double log_odds;
+  double odds;
   double events;
   double others;
 };
@@ -29,13 +30,15 @@ struct Line {
 };
 
 // `order` lists the rows by falling score; `draws` says how often each group is counted.
-Ties count_ties(const Predictions& rows, const std::vector<int>& order, const std::vector<int>& draws) {
+Ties count_ties(const Predictions& rows, const std::vector<int>& order, const std::vector<double>& odds,
+                const std::vector<int>& draws) {
   Ties ties;
   ties.reserve(order.size());
   for (const int i : order) {
     const double copies = draws[rows.group[i]] * rows.weight[i];
     if (copies == 0) continue;
-    if (ties.empty() || ties.back().score != rows.score[i]) ties.push_back({rows.score[i], rows.log_odds[i], 0, 0});
+    if (ties.empty() || ties.back().score != rows.score[i])
+      ties.push_back({rows.score[i], rows.log_odds[i], odds[i], 0, 0});
     ties.back().events += copies * rows.y[i];
     ties.back().others += copies * (1 - rows.y[i]);
   }
@@ -100,6 +103,27 @@ Line calibrate(const Ties& ties, Line line, double tolerance) {
   return {kNaN, kNaN};
 }
 
+// What must be added to every log odds to expect as many events as there are.
+double find_shift(const Ties& ties, double shift, double tolerance) {
+  const auto has = [&](double Tie::*count) {
+    return std::any_of(ties.begin(), ties.end(), [&](const Tie& tie) { return tie.*count > 0; });
+  };
+  for (int iteration = 0; iteration < kMaxIterations && has(&Tie::events) && has(&Tie::others); ++iteration) {
+    const double factor = std::exp(shift);
+    double score = 0;
+    double information = 0;
+    for (const Tie& tie : ties) {
+      const double other = 1 / (1 + tie.odds * factor);
+      score += tie.events * other - tie.others * (1 - other);
+      information += (tie.events + tie.others) * other * (1 - other);
+    }
+    const double step = score == 0 ? 0 : std::clamp(score / information, -1.0, 1.0);
+    shift += step;
+    if (std::abs(step) < tolerance) return shift;
+  }
+  return kNaN;
+}
+
 // The mean precision while a tie's rows are admitted evenly, after `hits` events in `flagged` rows.
 double interpolated_precision(const Tie& tie, double hits, double flagged) {
   const double count = tie.events + tie.others;
@@ -107,13 +131,14 @@ double interpolated_precision(const Tie& tie, double hits, double flagged) {
   return flagged == 0 ? purity : purity + (hits - purity * flagged) / count * std::log1p(count / flagged);
 }
 
-Metrics measure(const Ties& ties, double threshold, double calibration_slope) {
+Metrics measure(const Ties& ties, double threshold, double calibration_slope, double calibration_intercept) {
   double events = 0, others = 0, true_positives = 0, false_positives = 0;
-  double concordant = 0, stepped = 0, interpolated = 0, squared_error = 0;
+  double concordant = 0, stepped = 0, interpolated = 0, squared_error = 0, expected = 0;
   for (const Tie& tie : ties) {
     concordant += tie.others * (events + tie.events / 2);
     squared_error += tie.events * (1 - tie.score) * (1 - tie.score) + tie.others * tie.score * tie.score;
     if (tie.events > 0) interpolated += tie.events * interpolated_precision(tie, events, events + others);
+    expected += (tie.events + tie.others) * tie.score;
     events += tie.events;
     others += tie.others;
     stepped += tie.events * events / (events + others);
@@ -133,6 +158,9 @@ Metrics measure(const Ties& ties, double threshold, double calibration_slope) {
   metrics.auc_pr_interpolated = interpolated / events;
   metrics.brier = squared_error / (events + others);
   metrics.calibration_slope = calibration_slope;
+  metrics.npv = (others - false_positives) / ((others - false_positives) + (events - true_positives));
+  metrics.observed_expected = events / expected;
+  metrics.calibration_intercept = calibration_intercept;
   return metrics;
 }
 
@@ -153,16 +181,22 @@ std::vector<Metrics> bootstrap(const Predictions& predictions, std::size_t resam
   std::sort(order.begin(), order.end(), [&](int a, int b) { return predictions.score[a] > predictions.score[b]; });
   const std::size_t groups = *std::max_element(predictions.group.begin(), predictions.group.end()) + 1;
 
+  std::vector<double> odds(order.size());
+  std::transform(predictions.log_odds.begin(), predictions.log_odds.end(), odds.begin(),
+                 [](double x) { return std::exp(x); });
+
   std::vector<Metrics> results(resamples + 1);
-  const Ties observed = count_ties(predictions, order, std::vector<int>(groups, 1));
+  const Ties observed = count_ties(predictions, order, odds, std::vector<int>(groups, 1));
   const Line line = calibrate(observed, {0, 0}, 1e-12);
-  results[0] = measure(observed, predictions.threshold, line.slope);
+  const double shift = find_shift(observed, 0, 1e-9);
+  results[0] = measure(observed, predictions.threshold, line.slope, shift);
 
   const Line start = std::isfinite(line.slope) ? line : Line{0, 0};
   tasks.expect(resamples);
   tasks.run(resamples, [&](std::size_t resample) {
-    const Ties ties = count_ties(predictions, order, draw_groups(groups, seed, resample));
-    results[resample + 1] = measure(ties, predictions.threshold, calibrate(ties, start, 1e-3).slope);
+    const Ties ties = count_ties(predictions, order, odds, draw_groups(groups, seed, resample));
+    results[resample + 1] = measure(ties, predictions.threshold, calibrate(ties, start, 1e-3).slope,
+                                    find_shift(ties, std::isfinite(shift) ? shift : 0, 1e-2));
     tasks.advance();
   });
   return results;

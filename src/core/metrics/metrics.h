@@ -21,6 +21,9 @@ struct Metrics {
   double auc_pr_interpolated;
   double brier;
   double calibration_slope;
+  double npv;
+  double observed_expected;
+  double calibration_intercept;  // With the slope held at 1.
 };
 
 struct NamedMetric {
@@ -36,7 +39,10 @@ inline constexpr std::array kNamedMetrics{NamedMetric{"precision", &Metrics::pre
                                           NamedMetric{"auc_pr", &Metrics::auc_pr},
                                           NamedMetric{"auc_pr_interpolated", &Metrics::auc_pr_interpolated},
                                           NamedMetric{"brier", &Metrics::brier},
-                                          NamedMetric{"calibration_slope", &Metrics::calibration_slope}};
+                                          NamedMetric{"calibration_slope", &Metrics::calibration_slope},
+                                          NamedMetric{"npv", &Metrics::npv},
+                                          NamedMetric{"observed_expected", &Metrics::observed_expected},
+                                          NamedMetric{"calibration_intercept", &Metrics::calibration_intercept}};
 
 struct Predictions {
   std::vector<int> y;  // 0 or 1.

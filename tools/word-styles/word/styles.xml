@@ -28,7 +28,7 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="Compact">
     <w:name w:val="Compact"/><w:basedOn w:val="Normal"/>
-    <w:pPr><w:spacing w:before="30" w:after="30"/></w:pPr>
+    <w:pPr><w:keepNext/><w:keepLines/><w:spacing w:before="30" w:after="30"/></w:pPr>
     <w:rPr><w:sz w:val="16"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="TableCaption">
@@ -51,6 +51,7 @@
       <w:tblBorders><w:top w:val="single" w:sz="8"/><w:bottom w:val="single" w:sz="8"/></w:tblBorders>
       <w:tblCellMar><w:left w:w="50" w:type="dxa"/><w:right w:w="50" w:type="dxa"/></w:tblCellMar>
     </w:tblPr>
+    <w:trPr><w:cantSplit/></w:trPr>
     <w:tblStylePr w:type="firstRow">
       <w:rPr><w:b/></w:rPr>
       <w:tcPr><w:tcBorders><w:bottom w:val="single" w:sz="4"/></w:tcBorders></w:tcPr>

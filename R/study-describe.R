@@ -1,0 +1,52 @@
+# What a study records of its rows for the report: counts and means, and no ids.
+
+#' @return A data frame: each `step` from the labels to the split, its `count`, and whether that is of `notes`.
+#' @noRd
+count_flow <- function(split) {
+  flow <- if (identical(split$train$flow, split$test$flow) && split$settings$kind != "external") split$train$flow
+  notes <- if (!is.null(flow)) split$train$window$counts
+  sides <- c(nrow(split$train), nrow(split$test))
+  left_out <- unlist(split$settings$left_out)
+  labelled <- if (is.null(flow)) sum(sides, left_out) else flow[["labelled"]]
+  dropped <- if (is.null(flow)) 0 else flow[["no_output"]]
+  counts <- c(
+    "Notes" = notes[["notes"]], "Left out: of a patient with no label" = notes[["unlabelled"]],
+    "Left out: before the window" = notes[["earlier"]], "Left out: after the window" = notes[["later"]],
+    "Notes in the window" = if (!is.null(notes)) 2 * notes[["notes"]] - sum(notes),
+    "Labelled rows" = labelled, "Left out: the text was not processed" = dropped,
+    "Left out by the analyst" = labelled - dropped - sum(sides, left_out),
+    "Left out: the patient is on the other side of the split" = sum(left_out["patients"], na.rm = TRUE),
+    "Left out: a copy is on the other side of the split" = sum(left_out["copies"], na.rm = TRUE),
+    "Rows analysed" = sum(sides),
+    "Among them, with no note in the window" = if (!is.null(split$train$window) && !is.null(split$test$window)) {
+      sum(sides) - length(unique(split$train$notes)) - length(unique(split$test$notes))
+    }
+  )
+  data.frame(step = names(counts), count = unname(counts))[counts > 0, ]
+}
+
+#' @param by Character vector: kept columns to describe beside the covariates.
+#' @return A data frame with a row for each `part`, `variable` and `level`: its `count` of `rows`; or, for a number, whose
+#'   level is `NA`, its `mean` and `sd`.
+#' @noRd
+count_baseline <- function(split, by, call = caller_env()) {
+  sides <- list(Training = split$train, Test = split$test)
+  do.call(rbind, unname(Map(function(side, part) {
+    columns <- c(
+      list(`Concepts in the row` = tabulate(side$counts@i + 1L, nrow(side))), side$covariates[setdiff(names(side$covariates), by)],
+      if (length(by) > 0) subgroup_columns(side, by, call)
+    )
+    do.call(rbind, unname(Map(describe_column, columns, names(columns), part)))
+  }, sides, names(sides))))
+}
+
+describe_column <- function(value, variable, part) {
+  is_number <- is.numeric(value) && !all(value %in% c(0, 1, NA))
+  counts <- c(if (!is_number) c(table(value)), if (anyNA(value)) c(`(missing)` = sum(is.na(value))))
+  rows <- data.frame(level = as.character(names(counts)), count = as.integer(counts), mean = NA[counts * 0 + 1], sd = NA[counts * 0 + 1])
+  if (is_number) {
+    known <- value[!is.na(value)]
+    rows <- rbind(data.frame(level = NA, count = length(known), mean = mean(known), sd = stats::sd(known)), rows)
+  }
+  data.frame(part, variable, rows, rows = length(value), row.names = NULL)
+}

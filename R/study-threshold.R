@@ -1,0 +1,110 @@
+#' Choose a threshold for a wanted precision or recall
+#'
+#' With a rare outcome, few rows or none reach a probability of 0.5. This finds a threshold without looking at the test
+#' rows. It divides the training rows into folds, makes the fit again without each, selection and all, and predicts that
+#' fold. It so takes about `nfolds` times as long as the fit did.
+#'
+#' A recalibrated fit repeats only its last calibration. If none of the rows trained the fit, as at a new site, its own
+#' predictions are used.
+#'
+#' The test rows' precision or recall will scatter around the target, widely if there are few cases.
+#'
+#' @inheritParams recalibrate
+#' @param split A split, whose training rows are used; a [cui_data()]; or a matrix.
+#' @param precision,recall One of them, a number between 0 and 1. For `precision` the result is the threshold with the
+#'   most recall that reaches it; for `recall`, the highest that reaches it.
+#' @param nfolds Whole number. Groups and copied notes stay in one fold, and each fold has its share of the cases.
+#' @param ... Must be empty.
+#' @inheritParams select_cuis
+#' @return A number, for the `threshold` of [evaluate()][evaluate.cui_model()] and of `predict(type = "class")`.
+#' @seealso [threshold_table()]
+#' @examples
+#' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")
+#' split <- split_data(data, seed = 1)
+#' selection <- select_cuis(split, repeats = 5, seed = 1, threads = 2)
+#' threshold <- choose_threshold(selection, split, precision = 0.9, seed = 1, threads = 2)
+#' evaluate(selection, split, threshold = threshold, threads = 2)
+#' @export
+choose_threshold <- function(fit, split, precision = NULL, recall = NULL, seed = NULL, ..., y = NULL, nfolds = 5,
+                             threads = default_threads()) {
+  rlang::check_dots_empty()
+  check_fit(fit)
+  rlang::check_required(split)
+  if (is.null(precision) == is.null(recall)) {
+    cli::cli_abort("Give one of {.arg precision} and {.arg recall}.")
+  }
+  metric <- if (is.null(recall)) "precision" else "recall"
+  wanted <- check_number(precision %||% recall, 0, 1, arg = metric)
+  check_number(nfolds, min = 2, whole = TRUE)
+  data <- first_side(split)
+  rows <- rows_with_event(data, y, fit$event, "train", "both")
+  rows$probability <- if (is.null(fit$memories) || any(seen_rows(fit, rows))) {
+    with_optional_seed(seed, out_of_fold(fit, data, rows, nfolds, threads, rlang::current_env()))
+  } else {
+    stats::predict(fit, data, type = "response")
+  }
+  threshold_for(rows, metric, wanted)
+}
+
+out_of_fold <- function(fit, data, rows, nfolds, threads, call) {
+  fit_again <- refitter(fit, data, rows, threads, call)
+  fold <- draw_folds(rows$y, rows$group, nfolds, 1, TRUE, call)[, 1]
+  probability <- numeric(length(fold))
+  for (k in cli::cli_progress_along(seq_len(nfolds), "Predicting each fold")) {
+    part <- function(rows) data[rows, , drop = FALSE]
+    # A fold's own separation or unseen levels are no news about the fit.
+    probability[fold == k] <- suppressWarnings(suppressMessages({
+      again <- fit_again(part(fold != k), if (!inherits(data, "cui_data")) rows$y[fold != k])
+      stats::predict(again, part(fold == k), type = "response")
+    }))
+  }
+  probability
+}
+
+#' @return A function of some rows and their outcomes, which makes `fit` as it was made.
+#' @noRd
+refitter <- function(fit, data, rows, threads, call) {
+  if (inherits(fit, "cui_predictor")) {
+    step <- fit$calibrations[[length(fit$calibrations)]]
+    base <- new_predictor(fit$features, fit$draws, utils::head(fit$calibrations, -1), fit$event, utils::head(fit$memories, -1))
+    if (any(seen_rows(base, rows))) {
+      cli::cli_abort("A recalibrated fit needs the rows that it was recalibrated on, or new ones.", call = call)
+    }
+    return(function(x, y) recalibrate(base, x, names(step$levels), step$slope))
+  }
+  recipe <- fit$recipe
+  if (is.null(recipe) || length(recipe$lost) > 0) {
+    cli::cli_abort(c(
+      "The fit cannot be made again on each fold.",
+      x = if (is.null(recipe)) "It was saved by an earlier release." else "Its {.arg {recipe$lost}} cannot be repeated.",
+      i = "Select again, with any groups, weights and covariates in {.fn cui_data}; or pass rows that did not train it."
+    ), call = call)
+  }
+  if (!is.null(recipe$concepts)) {
+    return(function(x, y) refit(recipe$concepts, x, y, weighting = recipe$weighting, threads = threads))
+  }
+  function(x, y) {
+    selection <- rlang::inject(select_cuis(x, y, !!!recipe$options, threads = threads))
+    if (inherits(fit, "cui_model")) refit(selection, x, y, threads = threads) else selection
+  }
+}
+
+#' @param rows A list with `y`, `probability` and perhaps `weights`.
+#' @return The middle of the gap below the score that reaches `wanted`.
+#' @noRd
+threshold_for <- function(rows, metric, wanted, call = caller_env()) {
+  curve <- pr_curve(rows)[-1, ]
+  reached <- which(curve[[metric]] >= wanted - 1e-12 & curve$recall > 0)
+  if (length(reached) == 0) {
+    cli::cli_abort(c(
+      "No threshold reaches a precision of {wanted}; the best is {signif(max(curve$precision), 2)}.",
+      i = "Ask for less, or for a {.arg recall}."
+    ), call = call)
+  }
+  step <- if (metric == "recall") reached[1] else reached[which.max(curve$recall[reached])]
+  cases <- sum(rows$y[rows$probability >= curve$threshold[step]])
+  if (cases < 10) {
+    cli::cli_warn("The threshold rests on only {cases} case{?s}, so new rows may fall well short of its {metric}.")
+  }
+  mean(c(curve$threshold, 0)[step + 0:1])
+}
