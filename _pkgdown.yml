@@ -9,12 +9,13 @@ reference:
 - title: Read concepts
   contents: [read_mmi, other-readers]
 - title: Prepare data
-  contents: [cui_data, cui_data-methods, summary.cui_data, filter_cuis, paper_semtypes, cui_matrix, split_data]
+  contents: [cui_data, cui_data-methods, summary.cui_data, window_notes, filter_cuis, merge_cuis, paper_semtypes, cui_matrix, split_data]
 - title: Select
   contents: [select_cuis, tidy.cui_selection, predict.cui_selection, autoplot.cui_selection, triggers]
 - title: Estimate
   contents:
   - refit.cui_selection
+  - refit.character
   - cui_model
   - predict.cui_model
   - augment.cui_model
@@ -22,10 +23,12 @@ reference:
   - autoplot.cui_odds_ratios
 - title: Evaluate
   contents: [evaluate.cui_model, score_predictions, autoplot.cui_performance, compare_models, resample_pipeline]
+- title: Decide, correct and share
+  contents: [choose_threshold, threshold_table, sample_charts, relabel, recalibrate, write_model]
 - title: Whole studies
   contents: [cui_study, summary.cui_study, paper_table, write_report]
 - title: Elastic net
   desc: Stand-ins for binomial glmnet.
   contents: [enet, cv_enet, predict.enet, autoplot.enet]
 - title: Data
-  contents: [simulate_cohort, simulated_mentions, published]
+  contents: [simulate_cohort, simulate_hospital, simulated_mentions, published]

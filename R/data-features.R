@@ -256,8 +256,12 @@ covariate_matrix <- function(levels, covariates, call, fill = NULL) {
     }
     others <- levels[[name]][-1]
     indicators <- outer(as.character(value), others, "==") + 0
-    colnames(indicators) <- sprintf("%s=%s", name, others)
+    colnames(indicators) <- indicator_names(name, levels[[name]])
     indicators
   })
   do.call(cbind, columns)
+}
+
+indicator_names <- function(name, levels) {
+  sprintf("%s=%s", name, levels[-1])
 }

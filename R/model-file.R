@@ -66,7 +66,7 @@ portable_features <- function(features, terms) {
   merged <- features$merged[features$merged %in% needed | negated_term(features$merged) %in% needed]
   list(
     terms = lapply(table, as_json_array), weighting = features$weighting, negation = features$negation,
-    omit = as_json_array(features$omit), merged = as.list(merged), members = lapply(features$members, as_json_array),
+    omit = as_json_array(features$omit), merged = if (length(merged) > 0) as.list(merged), members = lapply(features$members, as_json_array),
     tfidf = if (!is.null(features$tfidf)) replace(features$tfidf, "idf", list(as_json_array(features$tfidf$idf))),
     length = as.list(features$length), levels = lapply(features$levels, as_json_array), fill = features$fill,
     named = features$named, tagging = features$tagging["dictionary"],

@@ -14,6 +14,8 @@
 #' weights, all allow for the weights and groups, `anova()` gives Wald tests, and the deviance and AIC are those of a
 #' pseudo-likelihood.
 #'
+#' The emmeans and marginaleffects packages see a categorical covariate as one factor, under its own name.
+#'
 #' To change the terms, make a new selection: [stats::update()] and [stats::step()] do not apply.
 #'
 #' @param x,object A `cui_model`.

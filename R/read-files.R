@@ -21,6 +21,16 @@ trim_path <- function(path) {
   sub("(?<=[^:/\\\\])[/\\\\]+$", "", path, perl = TRUE)
 }
 
+#' R's own warning about a path that is too long would quote it
+#' @noRd
+check_not_text <- function(path, arg = caller_arg(path), call = caller_env()) {
+  if (any(nchar(path, "bytes") > 1000)) {
+    cli::cli_abort(c(
+      "{.arg {arg}} has what looks like text, not a file's name.", i = "Notes themselves must be named by their ids."
+    ), call = call)
+  }
+}
+
 #' @param path Character vector of files and folders.
 #' @return A list: `path`, `size` and `named` (was it named outright?), with an element a file; and `hidden`, the paths
 #'   of the hidden files in those folders.
@@ -29,6 +39,7 @@ find_output_files <- function(path, call = caller_env()) {
   if (!is.character(path) || length(path) == 0 || anyNA(path)) {
     cli::cli_abort("{.arg path} must name files or folders; it is {describe_value(path)}.", call = call)
   }
+  check_not_text(path, call = call)
   path <- enc2native(path.expand(trim_path(unname(path))))
   absent <- path[!file.exists(path)]
   if (length(absent) > 0) {

@@ -92,6 +92,7 @@ best_header <- function(rows, wanted) {
 #' @return A data frame of character columns.
 #' @noRd
 read_whole_table <- function(path, wanted, encoding, what, call, whole = TRUE) {
+  check_not_text(path, call = call)
   if (!utils::file_test("-f", path)) {
     cli::cli_abort("Cannot find the {what}: {some_absent_files(path)}.", call = call)
   }

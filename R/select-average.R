@@ -20,7 +20,7 @@ average_link <- function(draws, x) {
   cpp_average_link(Matrix::t(as_sparse(x)), Matrix::t(draws))
 }
 
-#' Counting each patient once changes the share of cases if cases have more notes. Predictions are for notes.
+#' The sampler's weights change the share of cases, and predictions are for rows as the population has them
 #' @param x A matrix with named columns.
 #' @param weights Numeric vector: the sampling weights.
 #' @noRd

@@ -48,11 +48,11 @@ run_bayes <- function(task, ..., fdr = 0.2, chains = 4, sweeps = NULL, adjust_le
   if (!is.null(features$length)) {
     x <- cbind(x, length_column(concepts, features$length))
   }
-  weights <- likelihood_weights(rows$weights, rows$y) %||% rep(1, nrow(x))
+  weights <- rows$weights %||% rep(1, nrow(x))
   repeats <- times_repeated(rows)
   is_candidate <- c(task$input$penalty > 0, if (!is.null(features$length)) FALSE)
   is_concept <- colnames(x) %in% features$terms$term[!features$terms$covariate]
-  problem <- slab_problem(x, rows$y, weights / repeats, is_candidate, is_concept, task$threads, call)
+  problem <- slab_problem(x, rows$y, class_weights(weights, rows$y) / repeats, is_candidate, is_concept, task$threads, call)
   run <- sample_slab(problem, chains, sweeps, task$threads, call)
 
   groups <- select_findings(run$groups, fdr)
@@ -60,7 +60,8 @@ run_bayes <- function(task, ..., fdr = 0.2, chains = 4, sweeps = NULL, adjust_le
   frequency <- data.table::fcoalesce(shares[match(features$terms$term, problem$terms)], 0)
   names(frequency) <- features$terms$term
   draws <- draws_for_prediction(run$draws)
-  if (any(repeats > 1)) {
+  is_weighted <- any(weights != weights[1])
+  if (is_weighted || any(repeats > 1)) {
     draws <- match_prevalence(draws, x, rows$y, weights)
   }
   always <- setdiff(problem$terms, groups$term)
@@ -70,9 +71,18 @@ run_bayes <- function(task, ..., fdr = 0.2, chains = 4, sweeps = NULL, adjust_le
     lambda = numeric(),
     settings = list(
       fdr = fdr, chains = chains, sweeps = sweeps, adjust_length = !is.null(features$length),
-      weighted = any(weights != 1), repeated = any(repeats > 1), sparsity = problem$sparsity
+      weighted = is_weighted, repeated = any(repeats > 1), sparsity = problem$sparsity
     )
   )
+}
+
+#' Sampling weights that add up to each class's effective number of rows
+#'
+#' A control that stands for 20 is still one row of evidence: at its full weight, fitting noise would pay. Sampling by
+#' outcome changes only the intercept, which is put right afterwards.
+#' @noRd
+class_weights <- function(weights, y) {
+  stats::ave(weights, y, FUN = function(own) own * effective_size(own) / sum(own))
 }
 
 #' How many rows share each row's evidence: its patient's rows, times the patients who have a copy of its note
@@ -133,27 +143,29 @@ advise_bayes <- function(selection) {
 describe_bayes <- function(selections) {
   settings <- selections[[1]]$settings
   each <- function(value_of) for_each_selection(selections, value_of)
+  adjusted <- names(Filter(function(selection) selection$settings$adjust_length, selections))
   failed <- names(Filter(function(selection) !selection$convergence$converged, selections))
   c(
     paste0(
       "Concepts were selected on the training rows by Bayesian ", if (settings$weighted) "weighted ",
       "logistic regression with a spike-and-slab prior. A coefficient was zero or, with probability pi, tau times a ",
       "t variable with 4 degrees of freedom; log tau was N(0, 0.5^2), and pi was Beta(1, b), where b was ",
-      each(function(selection) selection$settings$sparsity), ". More than ", most_rivals,
-      " near-duplicates shared the prior odds of ", most_rivals, " concepts."
+      each(function(selection) selection$settings$sparsity), ". A concept with m near-duplicates, itself included, ",
+      "had its prior odds multiplied by min(1, ", most_rivals, " / m)."
     ),
-    sprintf(
-      "Note length, as log(1 + the number of candidate concepts in the row), was adjusted for in %s.",
-      toString(names(Filter(function(selection) selection$settings$adjust_length, selections)))
-    )[any(vapply(selections, function(selection) selection$settings$adjust_length, NA))],
-    if (settings$repeated) paste(
-      "Rows were weighted so that each of the", whole_units(settings), "counted once, and the intercept was then set",
-      "to give the training rows' share of cases."
+    if (length(adjusted) > 0) paste0(
+      "Note length, as log(1 + the number of candidate concepts in the row), was adjusted for",
+      if (length(adjusted) < length(selections)) paste(" in the models", toString(adjusted)), "."
     ),
+    if (settings$weighted) "Sampling weights were scaled, within each class, to its effective number of rows.",
+    if (settings$repeated) sprintf("Rows were weighted so that each of the %s counted once.", whole_units(settings)),
+    if (settings$weighted || settings$repeated) "The intercept was then set to give the training rows' share of cases.",
     paste0(
       "The posterior was sampled by Metropolis-Hastings in ", settings$chains, " chains; after warming up, the number ",
       "of sweeps in each was ", each(function(selection) selection$convergence$sweeps), ". The largest Monte Carlo ",
-      "error of a probability was ", each(function(selection) round(selection$convergence$error, 3)), "."
+      "error of a probability was ", each(function(selection) selection$convergence$error), " (wanted: at most ",
+      wanted_error, "), and the log-likelihood's R-hat was ", each(function(selection) selection$convergence$rhat),
+      " (at most ", wanted_rhat, ")."
     ),
     if (length(failed) > 0) sprintf("The chains did not agree for %s, so its results are uncertain.", toString(failed)),
     paste0(

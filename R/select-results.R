@@ -5,7 +5,7 @@
 #' @param ... Unused.
 #' @return `tidy()`: a data frame with `term`, `name`, `semtypes`, `frequency` and `selected`, most frequent first.
 #'   For the Bayesian method it is in order of finding, every member of a selected one is `selected`, and there are also
-#'   the finding's `lead` and `probability`.
+#'   the finding's `lead` and `probability`, which are `NA` for a covariate that is always in the model.
 #'   `glance()`: one row with the counts and the main settings. `coef()`: the non-zero coefficients of the
 #'   [penalised model][predict.cui_selection()], or the mean of the averaged models'. Both may use concepts that were
 #'   not selected.
@@ -25,8 +25,8 @@ tidy.cui_selection <- function(x, all = FALSE, ...) {
   if (!is.null(x$groups)) {
     place <- match(table$term, x$groups$term)
     table$lead <- x$groups$lead[place]
-    table$probability <- data.table::fcoalesce(x$groups$probability[place], table$frequency)
-    ranks <- order(-table$probability, place)
+    table$probability <- x$groups$probability[place]
+    ranks <- order(!table$selected, place)
   }
   table <- table[ranks, ]
   data.frame(table[all | table$frequency > 0 | table$selected, ], row.names = NULL)
@@ -78,6 +78,7 @@ print.cui_selection <- function(x, ...) {
 print_findings <- function(table) {
   is_member <- is_later_member(table)
   columns <- list(probability = ifelse(is_member, "", sprintf("%.2f", table$probability)))
+  columns$probability[is.na(table$lead)] <- "always in"
   columns$alone <- if (any(is_member)) {
     ifelse(table$lead %in% table$lead[is_member], sprintf("%.2f", table$frequency), "")
   }

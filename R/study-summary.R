@@ -62,7 +62,7 @@ describe_average <- function(study) {
 
 describe_empty <- function(selections) {
   empty <- Filter(function(selection) count_selected(selection) == 0, selections)
-  sprintf("%s selected no concept. %s", names(empty), vapply(empty, advice_for, ""))
+  sprintf("The %s model selected no concept. %s", names(empty), vapply(empty, advice_for, ""))
 }
 
 #' @export

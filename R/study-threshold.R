@@ -47,6 +47,9 @@ choose_threshold <- function(fit, split, precision = NULL, recall = NULL, seed =
 }
 
 out_of_fold <- function(fit, data, rows, nfolds, threads, call) {
+  if (inherits(data, "cui_data") && !inherits(fit, "cui_predictor")) {
+    data <- with_fit_concepts(data, fit$features)
+  }
   fit_again <- refitter(fit, data, rows, threads, call)
   fold <- draw_folds(rows$y, rows$group, nfolds, 1, TRUE, call)[, 1]
   probability <- numeric(length(fold))
@@ -59,6 +62,13 @@ out_of_fold <- function(fit, data, rows, nfolds, threads, call) {
     }))
   }
   probability
+}
+
+#' The concepts that the fit could choose among, pooled as they were for it. A study's model has only its set's.
+#' @noRd
+with_fit_concepts <- function(data, features) {
+  data[c("counts", "concepts", "merged")] <- c(merge_columns(data$counts, data$concepts, features$merged), list(features$merged))
+  data[, colnames(data) %in% features$terms$term]
 }
 
 #' @return A function of some rows and their outcomes, which makes `fit` as it was made.

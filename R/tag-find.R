@@ -39,7 +39,7 @@
 #'   [future::plan()], notes that are not in a table file are spread over its workers. Results depend on neither.
 #' @return Mentions for [cui_data()]: a data frame with `doc_id`, `cui`, `name`, `semtypes`, `trigger` (the matched
 #'   text), the flags `negated`, `other_person`, `hypothetical` and `historical`, `section` and `count`. A note with no
-#'   concept has one row, whose `cui` is `NA`.
+#'   concept has one row, whose `cui` is `NA`. Text columns are factors, but for `doc_id` and `trigger` with `spans = TRUE`.
 #' @examples
 #' dictionary <- read_dictionary(data.frame(
 #'   cui = c("C0038663", "C0029944", "C0011570"), term = c("suicide attempt", "OD", "depression")
@@ -62,6 +62,10 @@ find_concepts <- function(notes, dictionary, id = NULL, text = "text", spans = F
       "No concept was found in any of the {nrow(mentions)} notes.",
       i = "Check that {.arg text} is the column of notes, and that the dictionary suits them."
     ), class = "cuiselect_no_mentions")
+  }
+  if (spans) {
+    # Indexing the notes by a factor would take the wrong ones.
+    mentions[c("doc_id", "trigger")] <- lapply(mentions[c("doc_id", "trigger")], as.character)
   }
   structure(mentions, tagging = list(
     dictionary = describe_dictionary(dictionary), sections = sections, ambiguous = tagger$ambiguous,

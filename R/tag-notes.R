@@ -20,9 +20,12 @@ over_notes <- function(notes, tagger, id, text, encoding, threads, call = caller
     )
   }
   is_path <- is.character(notes) && is.null(names(notes))
+  if (is_path) {
+    check_not_text(notes, call = call)
+  }
   batches <- if (!is_path) {
     spread(named_texts(notes, id, text, function(row) sprintf("row %d", row), call), tag_batch)
-  } else if (length(notes) == 1 && utils::file_test("-f", notes) && !is_one_note(notes, text, encoding)) {
+  } else if (length(notes) == 1 && utils::file_test("-f", notes) && !is_one_note(notes, c(id, note_ids, text), encoding)) {
     job <- new_job(threads, call = call)
     read_table(notes, c(id %||% note_ids, text), encoding, verbatim = text, what = "notes", call = call, function(rows) {
       place <- function(row) sprintf("line %.0f of %s", attr(rows, "lines")[row], some_files(notes))
@@ -46,14 +49,17 @@ over_notes <- function(notes, tagger, id, text, encoding, threads, call = caller
 
 note_ids <- c("note_id", "doc_id", "row_id", "id")
 
-# A .txt file is a table if it names the column of text.
-is_one_note <- function(path, text, encoding) {
+# A .txt file is a table if it has a header: bare names, of which one is a column that is wanted.
+is_one_note <- function(path, columns, encoding) {
   if (!grepl("\\.txt$", fold_case(path))) {
     return(FALSE)
   }
   top <- readLines(withr::local_connection(file(path, encoding = encoding)), 10, warn = FALSE, skipNul = TRUE)
   cells <- strsplit(gsub("\"", "", valid_text(top), fixed = TRUE), "[,;\t|]")
-  !fold_name(text) %in% fold_name(unlist(cells[lengths(cells) > 1]))
+  is_header <- function(line) {
+    length(line) > 1 && any(fold_name(line) %in% fold_name(columns)) && !any(grepl("^ |(\\S+ ){3}|[.:]$", line))
+  }
+  !any(vapply(cells, is_header, NA))
 }
 
 #' @param notes A data frame or a named character vector.

@@ -3,7 +3,7 @@ word_kinds <- c(
   "skipped", "connective", "conjunction", "vague", "common", "unit", "prefix", "numbered", "ordering", "shortened",
   "placeholder", "determiner"
 )
-cue_actions <- c("forward", "opening", "backward", "final", "end", "none")
+cue_actions <- c("forward", "opening", "backward", "final", "answer", "spare", "end", "none")
 
 #' The cues and headings that give mentions their context
 #'
@@ -16,11 +16,13 @@ cue_actions <- c("forward", "opening", "backward", "final", "end", "none")
 #' @section Cues:
 #' The columns are `phrase`, `flag`, `action` and `reach`. The `flag` is `"negated"`, `"other_person"`,
 #' `"hypothetical"`, `"historical"` or `"any"`. The actions are:
-#' * `"forward"`: flag the next `reach` words of the sentence (6 by default). Each comma, "and" or "or" renews the
-#'   reach, and after a colon the cue covers the list that follows.
+#' * `"forward"`: flag the next `reach` words of the sentence (6 by default). An "and" or "or" renews a reach
+#'   of 3 or more, and a comma one of 4 or more. After a colon the cue covers the list that follows.
 #' * `"opening"`: the same, but only where the phrase opens a clause, as in "Negative fever".
 #' * `"backward"`: flag the mention that ends within `reach` words before, and the rest of its list.
 #' * `"final"`: the same, but only where the phrase ends a clause, as in "Fever: no".
+#' * `"answer"`: the same, but only just after a colon, a dash or a question mark, as in "Attempts: 0".
+#' * `"spare"`: do not flag a mention that starts within `reach` words, as in "no pain from *the* fall".
 #' * `"end"`: close the flag's scope, as "but" does.
 #' * `"none"`: do nothing, so that "no change in" does not act as "no".
 #'

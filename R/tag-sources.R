@@ -8,6 +8,7 @@ add_source <- function(terms, source, options, call) {
   if (!rlang::is_string(source)) {
     cli::cli_abort("{.arg source} must be a path or a data frame; it is {describe_value(source)}.", call = call)
   }
+  check_not_text(source, call = call)
   path <- enc2native(path.expand(trim_path(source)))
   if (!file.exists(path)) {
     cli::cli_abort("{.arg source} names what does not exist: {some_absent_files(path)}.", call = call)
@@ -46,6 +47,10 @@ add_term_rows <- function(terms, table, place, call) {
   if (!is.na(bad)) {
     cause <- if (is.na(rows$cui[bad])) "has no cui" else if (is.na(rows$term[bad])) "has no term" else "is not UTF-8 text"
     cli::cli_abort("{place(bad)} {cause}. Correct it, or remove it.", call = call)
+  }
+  listed <- grep("|", rows$term, fixed = TRUE)[1]
+  if (!is.na(listed)) {
+    cli::cli_abort("{place(listed)} has several terms joined by |. Give each term its own row.", call = call)
   }
   preferred <- column("preferred")
   flags <- per_distinct(preferred, word_flags)

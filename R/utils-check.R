@@ -63,6 +63,10 @@ check_finite <- function(x, locate = function(i) paste("position", i), arg = cal
 }
 
 describe_value <- function(x) {
+  # It may be a note, given in another argument's place.
+  if (rlang::is_string(x) && grepl("\n|(\\S+\\s+){4}\\S", x, perl = TRUE, useBytes = TRUE)) {
+    return("some text")
+  }
   if (is.null(x) || is.atomic(x) && length(x) == 1 && !is.object(x)) {
     return(deparse1(unname(x), control = NULL))
   }

@@ -95,7 +95,21 @@ modelling <- alist(
   paper_table = paper_table(cui_study, 3),
   write_report = write_report(cui_study, file.path(scratch, "report.html"), read_mmi)
 )
-stopifnot(getNamespaceExports("cuiselect") %in% names(c(reading, other_input, modelling)))
+phenotyping <- alist(
+  simulate_hospital = simulate_hospital(rows, 0.1, seed = 1),
+  window_notes = window_notes(simulate_hospital$patients, simulate_hospital$notes, "patient", "index_date", "date", 365),
+  merge_cuis = merge_cuis(split_data, list(C0029944 = "C4018909")),
+  name_cuis = name_cuis(split_data, read_dictionary),
+  choose_threshold = choose_threshold(refit, split_data, recall = 0.8, seed = 1),
+  threshold_table = threshold_table(evaluate),
+  missed_cases = missed_cases(refit, split_data),
+  sample_charts = sample_charts(refit, split_data, 200, seed = 1),
+  relabel = relabel(sample_charts, data.frame(hadm_id = rownames(sample_charts), case = sample_charts$y), "case"),
+  recalibrate = recalibrate(refit, relabel),
+  write_model = write_model(recalibrate, file.path(scratch, "model.json")),
+  read_model = read_model(write_model)
+)
+stopifnot(getNamespaceExports("cuiselect") %in% names(c(reading, other_input, modelling, phenotyping)))
 
 time_steps <- function(steps, results) {
   vapply(names(steps), function(name) {
@@ -110,7 +124,7 @@ time_size <- function(rows, alpha) {
   results <- list2env(list(rows = rows, alpha = alpha, scratch = withr::local_tempdir()))
   times <- time_steps(reading, results)
   write_other_formats(results$read_mmi, results$scratch)
-  times <- c(times, time_steps(c(other_input, modelling), results))
+  times <- c(times, time_steps(c(other_input, modelling, phenotyping), results))
   message(length(results$select_cuis$selected), " terms were selected.")
   round(times, 3)
 }

@@ -76,6 +76,8 @@ slow, \code{confint()}, \code{anova()} and \code{drop1()} give Wald intervals an
 weights, all allow for the weights and groups, \code{anova()} gives Wald tests, and the deviance and AIC are those of a
 pseudo-likelihood.
 
+The emmeans and marginaleffects packages see a categorical covariate as one factor, under its own name.
+
 To change the terms, make a new selection: \code{\link[stats:update]{stats::update()}} and \code{\link[stats:step]{stats::step()}} do not apply.
 }
 \examples{

@@ -49,7 +49,7 @@ files, \code{id = "folder"} puts each one's folder before its name.}
 \value{
 Mentions for \code{\link[=cui_data]{cui_data()}}: a data frame with \code{doc_id}, \code{cui}, \code{name}, \code{semtypes}, \code{trigger} (the matched
 text), the flags \code{negated}, \code{other_person}, \code{hypothetical} and \code{historical}, \code{section} and \code{count}. A note with no
-concept has one row, whose \code{cui} is \code{NA}.
+concept has one row, whose \code{cui} is \code{NA}. Text columns are factors, but for \code{doc_id} and \code{trigger} with \code{spans = TRUE}.
 }
 \description{
 Tags raw text, with no MetaMap. At each place it takes the longest term, and marks the mention's context and section

@@ -27,11 +27,13 @@ any year. At each place in a note only a flag's longest phrase counts, so a long
 The columns are \code{phrase}, \code{flag}, \code{action} and \code{reach}. The \code{flag} is \code{"negated"}, \code{"other_person"},
 \code{"hypothetical"}, \code{"historical"} or \code{"any"}. The actions are:
 \itemize{
-\item \code{"forward"}: flag the next \code{reach} words of the sentence (6 by default). Each comma, "and" or "or" renews the
-reach, and after a colon the cue covers the list that follows.
+\item \code{"forward"}: flag the next \code{reach} words of the sentence (6 by default). An "and" or "or" renews a reach
+of 3 or more, and a comma one of 4 or more. After a colon the cue covers the list that follows.
 \item \code{"opening"}: the same, but only where the phrase opens a clause, as in "Negative fever".
 \item \code{"backward"}: flag the mention that ends within \code{reach} words before, and the rest of its list.
 \item \code{"final"}: the same, but only where the phrase ends a clause, as in "Fever: no".
+\item \code{"answer"}: the same, but only just after a colon, a dash or a question mark, as in "Attempts: 0".
+\item \code{"spare"}: do not flag a mention that starts within \code{reach} words, as in "no pain from \emph{the} fall".
 \item \code{"end"}: close the flag's scope, as "but" does.
 \item \code{"none"}: do nothing, so that "no change in" does not act as "no".
 }

@@ -25,7 +25,7 @@
 \value{
 \code{tidy()}: a data frame with \code{term}, \code{name}, \code{semtypes}, \code{frequency} and \code{selected}, most frequent first.
 For the Bayesian method it is in order of finding, every member of a selected one is \code{selected}, and there are also
-the finding's \code{lead} and \code{probability}.
+the finding's \code{lead} and \code{probability}, which are \code{NA} for a covariate that is always in the model.
 \code{glance()}: one row with the counts and the main settings. \code{coef()}: the non-zero coefficients of the
 \link[=predict.cui_selection]{penalised model}, or the mean of the averaged models'. Both may use concepts that were
 not selected.

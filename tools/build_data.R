@@ -25,7 +25,9 @@ fold_characters <- function(codes) {
   folded[is("\\p{Cf}")] <- ""
   special <- c(
     "\u00b4" = "'", "\u0085" = "\n", "\u2028" = "\n", "\u2029" = "\n\n", "\u2014" = " - ", "\u2610" = "[]",
-    "\u2611" = "[x]", "\u2612" = "[x]"
+    "\u2611" = "[x]", "\u2612" = "[x]",
+    # Windows' quotes and dashes, in text that was read as Latin-1.
+    "\u0091" = "'", "\u0092" = "'", "\u0093" = "\"", "\u0094" = "\"", "\u0096" = "-", "\u0097" = " - "
   )
   folded[match(names(special), characters)] <- special
   data.frame(code = codes, folded)[folded != characters & !is("\\p{Cn}"), ]

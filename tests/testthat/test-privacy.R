@@ -21,6 +21,7 @@ results <- beside_a_note({
     score_predictions(y, y / 2, group = names(y), weights = y + 1),
     compare_models(performance, evaluate(selection, split)), study, summary(study), paper_table(study, 3),
     resample_pipeline(data, times = 2, repeats = 2, seed = 1), terms_of("fever"),
+    recalibrate(selection, split$test),
     do.call(enet, list(x, y, weights = y + 1, nlambda = 5, exclude = function(x, ...) 1)),
     do.call(cv_enet, list(x, y, nlambda = 5, keep = TRUE, foldid = y * 0 + rep_len(1:3, length(y))))
   )

@@ -89,6 +89,17 @@ test_that("probabilities are calibrated for notes when cases have more of them",
   expect_equal(mean(predict(fit, d$x[rows, ], "response")), mean(d$y[rows]), tolerance = 1e-3)
 })
 
+test_that("case-control weights raise no false finding, and give the population's probabilities", {
+  for (seed in 1:3) {
+    noise <- logistic_example(n = 400, p = 300, density = 0.05, effects = 0, seed = seed)
+    weight <- ifelse(noise$y == 1, 1, 20)
+    data <- as_notes(noise$x, noise$y, list(weight = weight), weights = "weight")
+    fit <- select_bayes(data)
+    expect_length(fit$selected, 0)
+    expect_equal(weighted.mean(predict(fit, data, "response"), weight), weighted.mean(noise$y, weight), tolerance = 1e-3)
+  }
+})
+
 test_that("covariates, counts and TF-IDF are taken", {
   age <- 50 + 10 * d$y + 15 * sin(1:600)
   data <- as_notes(d$x * (1 + 1:600 %% 3), d$y, list(age = age, site = letters[1:600 %% 3 + 1]),
@@ -96,6 +107,7 @@ test_that("covariates, counts and TF-IDF are taken", {
   for (weighting in weightings) {
     fit <- select_bayes(data, weighting = weighting, fdr = 0.02)
     expect_setequal(selected_terms(fit), c(finding, "C2", "age", "site=b", "site=c"))
+    expect_prints(fit, "age always in")
     expect_gt(coef(fit)[["age"]], 0.05)
     expect_setequal(odds_ratios(refit(fit, data))$term, c(selected_terms(fit), length_term))
   }

@@ -29,7 +29,9 @@ test_that("so they are with sampling weights, counts and a covariate", {
   labels <- data.frame(doc_id = 1:90, old = rbinom(90, 1, 0.4), w = runif(90, 1, 6))
   labels$y <- rbinom(90, 1, plogis(-1 + 0.5 * x[, 1] + x[, 2] + labels$old))
   data <- cui_data(x, labels, outcome = "y", weights = "w", covariates = "old")
-  exact <- integrate_slab(cbind(in_prior_units(x), labels$old), labels$y, likelihood_weights(labels$w, labels$y), 1)
+  scaled <- ave(labels$w, labels$y, FUN = function(w) w * sum(w) / sum(w^2))
+  exact <- integrate_slab(cbind(in_prior_units(x), labels$old), labels$y, scaled, 1)
+  exact$probability <- plogis(predict(glm(y ~ offset(qlogis(exact$probability)), quasibinomial, labels, w)))
   expect_integral(long_run(data, weighting = "count"), data, exact)
 })
 

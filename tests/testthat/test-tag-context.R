@@ -29,6 +29,31 @@ test_that("so it does backwards, and in forms", {
   )
 })
 
+test_that("each field of a form has its own answer", {
+  expect_tags(
+    dictionary,
+    "Depression - denies\nCough - yes", "D:n C", "Suicide attempt: No   Cough: Yes", "S:n C",
+    "Fever: no cough: daily", "F:n C", "Sleep: no Cough: yes", "C", "fever-POS cough-NEG overdose-POS", "F C:n O",
+    "Overdose: Patient denies", "O:n", "Overdose: denies current or past", "O:n", "Overdose: none known.", "O:n",
+    "Overdoses:\nNone", "O:n", "Overdoses: 0", "O:n", "Overdose (Y/N): N", "O:n", "+fever, -cough", "F C:n",
+    "Denies any current fever or cough.", "F:n C:n", "Chest: no fever or cough Mood: depression", "F:n C:n D",
+    "Overdose: 0.5 g", "O"
+  )
+})
+
+test_that("an event that did happen is not negated with what is said about it", {
+  expect_tags(
+    dictionary,
+    "He does not remember the overdose.", "O", "This was not her first suicide attempt.", "S",
+    "Denies depression with this overdose.", "D:n O", "No complications from overdose.", "O", "Denies the overdose.", "O:n",
+    "No fever p/w overdose", "F:n O", "Unclear if the overdose was a suicide attempt.", "O S",
+    "No pain in the chest or fever.", "F:n", "Non-compliance, depression and cough", "D C", "Not eating, depression", "D",
+    "No fever, occasional cough", "F:n C", "Her mother died last year, leading to depression.", "D",
+    "Her husband was at work during an overdose.", "O", "A single mother with depression.", "D",
+    "Her father was diagnosed with depression.", "D:o", "She doesn\u0092t have a fever.", "F:n"
+  )
+})
+
 test_that("a wrapped line goes on, and a short one ends", {
   long <- "On being asked by the admitting team about recent weeks she denied fever"
   expect_tags(

@@ -50,6 +50,11 @@ test_that("a note that cannot be read is an error that does not quote it", {
   for (wrong in list(swapped, swapped$id)) {
     expect_no_match(conditionMessage(rlang::catch_cnd(find_concepts(wrong, dictionary), "error")), "SECRET")
   }
+  expect_no_match(conditionMessage(rlang::catch_cnd(find_concepts(strrep("SECRET ", 900), dictionary))), "SECRET")
+  expect_no_match(conditionMessage(rlang::catch_cnd(find_concepts(dictionary, swapped$id[1]))), "SECRET")
+  folder <- local_files(a.txt = c("id\tnote", "1\tfever"), b.txt = "Reached by phone, text, and email. Fever.")
+  expect_says(find_concepts(file.path(folder, "a.txt"), dictionary), "one column named \"text\"")
+  expect_identical(as.character(find_concepts(file.path(folder, "b.txt"), dictionary)$cui), "C1")
   expect_warning(find_concepts(data.frame(id = 1:20, text = "Discharge summary"), dictionary), "No concept was found")
 })
 

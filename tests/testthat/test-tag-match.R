@@ -56,7 +56,8 @@ test_that("acronyms go by their case, as far as the note has any", {
     "She has ALL and had an OD.", "ALL OD", "All is well; a cold.", "", "Two TIAs.", "TIA", "Has htn and copd.", "HTN COPD",
     "Her fame grew; Tia came.", "", "ALL SYSTEMS CHECKED. COLD HANDS. HTN. TREATED FOR OD.", "HTN OD",
     "had a tia. all well. 75 mg od.", "TIA", "ASPIRIN 75 MG OD", "", "He has MS.", "", "Seen.\nALL: penicillin", "",
-    "Reviewed ALL OTHER SYSTEMS today with the team.", "", "Has MG, takes 5 MG.", ""
+    "Reviewed ALL OTHER SYSTEMS today with the team.", "", "Has MG, takes 5 MG.", "",
+    "Course:\n# OD: took pills", "OD"
   )
 })
 
@@ -118,5 +119,5 @@ test_that("plain terms are found exactly where a regular expression finds them",
   places <- gregexpr(paste0("\\b(", paste(rev(terms), collapse = "|"), ")\\b"), notes, perl = TRUE)
   expect_identical(found$start, as.integer(unlist(places)))
   expect_identical(as.character(found$cui), unlist(regmatches(notes, places)))
-  expect_identical(substring(notes[as.integer(found$doc_id)], found$start, found$end), as.character(found$trigger))
+  expect_identical(substring(notes[as.integer(found$doc_id) - 1000], found$start, found$end), found$trigger)
 })

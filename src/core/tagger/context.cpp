@@ -7,6 +7,10 @@ namespace {
 
 constexpr std::size_t kLongestList = 30;
 constexpr std::size_t kReachWithinList = 3;
+constexpr std::size_t kLongestLabel = 4;
+// The "non" of "non-smoker, diabetes" is about one word, and takes no list.
+constexpr int kLeastReachOverConjunctions = 3;
+constexpr int kLeastReachOverCommas = 4;
 
 // One pass over a note, for one flag. A forward cue opens a scope, and the matches inside it get the flag.
 class FlagReader {
@@ -28,7 +32,8 @@ class FlagReader {
         // Nor does a cue flag its own words, some of which are concepts in UMLS.
         const bool in_scope = match.end > cue_end_ ? left_ >= 0 : was_open_;
         if (closed_at_ > sentence_first_) match.flags &= ~flag_;
-        if (in_scope) match.flags |= flag_;
+        if (in_scope && (at >= spared_end_ || token.gap > Gap::kSpace || tokens_[at - 1].is(kConjunction)))
+          match.flags |= flag_;
         match_end = match.end;
       }
       if ((token.starts & flag_) != 0 && at >= cue_end_ && !token.has(kHeading)) read_cue(at);
@@ -40,8 +45,13 @@ class FlagReader {
 
   void spend_reach(std::size_t at) {
     const Token& token = tokens_[at];
-    const bool is_next_item = token.has(kComma | kSlash) || token.is(kConjunction) || tokens_[at - 1].is(kConjunction);
-    left_ = (is_next_item ? reach_ : left_) - 1;
+    const bool is_joined = token.has(kSlash) || token.is(kConjunction) || tokens_[at - 1].is(kConjunction);
+    if (token.has(kComma)) {
+      left_ = reach_ >= kLeastReachOverCommas ? reach_ : 0;
+    } else if (is_joined && reach_ >= kLeastReachOverConjunctions) {
+      left_ = reach_;
+    }
+    --left_;
   }
 
   // A colon usually ends a label, which starts afresh. But the cue may still be waiting for what it is about.
@@ -80,6 +90,21 @@ class FlagReader {
     sentence_first_ = at;
   }
 
+  bool follows_label(std::size_t at) const { return tokens_[at].has(kColon | kDash | kQuestion); }
+
+  // A form may have several fields on a line: "Fever: no  Cough: yes", or "cocaine-NEG opiate-POS".
+  bool ends_clause(std::size_t first, std::size_t end) const {
+    const Token& next = tokens_[end];
+    if (next.gap >= Gap::kLine) return !next.has(kColon);
+    if (next.has(kComma | kClosing) || tokens_[first].has(kHyphen)) return true;
+    const std::size_t longest = next.is_capitalised() ? kLongestLabel : 1;
+    for (std::size_t at = end + 1; follows_label(first) && at <= end + longest; ++at) {
+      if (tokens_[at].has(kColon | kQuestion)) return true;
+      if (tokens_[at].gap > Gap::kSpace) break;
+    }
+    return false;
+  }
+
   // "Was negative" looks back, unless it is the start of "was negative for".
   bool gives_way(std::size_t first, std::size_t end, const std::vector<Cue>& cues) const {
     if (cues.front().action != Action::kBackward) return false;
@@ -92,15 +117,23 @@ class FlagReader {
   void read_cue(std::size_t at) {
     const auto [end, cues] = cues_.longest_at(tokens_, at);
     if (!cues || gives_way(at, end, *cues)) return;
+    // In "denies the overdose" it is the overdose itself that is denied.
+    if (cues->front().action == Action::kSpare) {
+      if (at > cue_end_ && !tokens_[at].has(kComma)) spared_end_ = end + cues->front().reach;
+      return;
+    }
+    spared_end_ = 0;
     cue_end_ = end;
     was_open_ = left_ >= 0;
     const Token& next = tokens_[end];
-    const bool is_final = next.gap >= Gap::kLine ? !next.has(kColon) : next.has(kComma | kClosing);
+    const bool is_final = ends_clause(at, end);
     bool is_answer = false;
     int reach = 0;
     for (const Cue& cue : *cues) {
       if (cue.action == Action::kBackward) reach_back(at, cue);
-      if (cue.action == Action::kFinal && is_final) is_answer = reach_back(at, cue);
+      if (is_final && (cue.action == Action::kFinal || (cue.action == Action::kAnswer && follows_label(at)))) {
+        is_answer = reach_back(at, cue) || follows_label(at);
+      }
       const bool opens = cue.action == Action::kOpening && tokens_[at].gap > Gap::kSpace && !next.has(kHyphen);
       if (cue.action == Action::kForward || opens) reach = std::max(reach, cue.reach);
       if (cue.action == Action::kEnd) {
@@ -115,7 +148,7 @@ class FlagReader {
 
   // Flags the nearest match before a cue, and the rest of a list that it ends. False if there is none.
   bool reach_back(std::size_t cue_first, const Cue& cue) {
-    const bool is_answer = cue.action == Action::kFinal && tokens_[cue_first].has(kQuestion);
+    const bool is_answer = cue.action != Action::kBackward && follows_label(cue_first);
     const std::size_t earliest = std::max(closed_at_, is_answer ? 0 : sentence_first_);
     std::size_t edge = cue_first;
     bool in_list = false;
@@ -149,6 +182,7 @@ class FlagReader {
   std::size_t next_ = 0;  // The first match that is still ahead.
   std::size_t sentence_first_ = 0;
   std::size_t cue_end_ = 0;
+  std::size_t spared_end_ = 0;
   std::size_t closed_at_ = 0;  // For the rest of its sentence, that overrides the section's flag too.
   int left_ = kClosed;         // Words of the scope.
   int reach_ = 0;

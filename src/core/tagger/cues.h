@@ -13,7 +13,7 @@
 namespace cuiselect::tagger {
 
 // R/tag-rules.R lists these in this order; ?tagger_rules says what each does.
-enum class Action : std::uint8_t { kForward, kOpening, kBackward, kFinal, kEnd, kNone, kHeading };
+enum class Action : std::uint8_t { kForward, kOpening, kBackward, kFinal, kAnswer, kSpare, kEnd, kNone, kHeading };
 
 struct Cue {
   Action action;

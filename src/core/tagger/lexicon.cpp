@@ -16,14 +16,14 @@ struct Ending {
 };
 
 // In each list, the first that fits is used.
-constexpr std::array<Ending, 12> kPlurals{{{"ss", "ss", 0},
+constexpr std::array<Ending, 11> kPlurals{{{"ss", "ss", 0},
                                            {"uses", "us", 7},
                                            {"us", "us", 0},
                                            {"is", "is", 0},
                                            {"ies", "y", 5},
                                            {"itides", "itis", 8},
                                            {"omata", "oma", 7},
-                                           {"oses", "osis", 7},
+
                                            {"ae", "a", 5},
                                            {"s", "", 4},
                                            {"ii", "ius", 5},
@@ -34,9 +34,10 @@ constexpr std::array<Ending, 6> kBritish{{{"our", "or", 6},
                                           {"ised", "ized", 7},
                                           {"tre", "ter", 5},
                                           {"bre", "ber", 5}}};
-constexpr std::array<Ending, 14> kAdjectives{{{"nsive", "nsion", 9},
+constexpr std::array<Ending, 15> kAdjectives{{{"nsive", "nsion", 9},
                                               {"plastic", "plasi", 9},
-                                              {"otic", "osis", 8},
+                                              {"otic", "ose", 8},
+                                              {"osis", "ose", 7},
                                               {"itic", "itis", 8},
                                               {"ical", "i", 9},
                                               {"ic", "i", 6},

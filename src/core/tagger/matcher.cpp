@@ -34,7 +34,7 @@ bool Matcher::fits_acronym(const Entry& entry, const Phrase& phrase, std::size_t
   const Token* before = first > 0 && token.gap <= Gap::kSpace ? &token - 1 : nullptr;
   if (before && (before->is(kUnit) ? first > 1 && is_quantity(first - 2) : is_quantity(first - 1))) return false;
   const Token& after = tokens_[end];
-  if (phrase.letters == 2) return !is_word && !after.has(kColon);
+  if (phrase.letters == 2) return !is_word;
   return letters_ == Letters::kMixed && !token.is(kUnit) && !after.has(kColon) && !(before && before->all_capitals) &&
          !(after.gap <= Gap::kSpace && after.all_capitals);
 }

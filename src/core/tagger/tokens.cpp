@@ -107,7 +107,7 @@ std::size_t Tokeniser::read_gap(std::size_t at, Token& token) {
     const char c = text_[at];
     widen(token, Gap::kSpace);
     if (c == ' ') continue;
-    if (contains("([<*+", c) && mode_ != Mode::kTerm && read_symbol(at, token) > at) break;
+    if (contains("([<*+-", c) && mode_ != Mode::kTerm && read_symbol(at, token) > at) break;
     if (is_line_end(c)) {
       if (c == '\r' && byte_at(text_, at + 1) == '\n') continue;
       if (token.has(kNewLine)) widen(token, Gap::kStop, kParagraph);
@@ -139,8 +139,10 @@ std::size_t Tokeniser::read_symbol(std::size_t at, Token& token) {
   const auto* symbol = std::find_if(kSymbols.begin(), kSymbols.end(), [&](Text s) { return starts_with(rest, s); });
   std::size_t size = symbol == kSymbols.end() ? 0 : symbol->size();
   if (rest[0] == '+') size = at == 0 || text_[at - 1] <= ' ' || text_[at - 1] == ',' ? 1 : 0;
+  // As in "+SI, -HI".
+  if (rest[0] == '-' && is_letter(byte_at(rest, 1)) && ends_with(text_.substr(0, at), ", ")) size = 1;
   if (size > 0) {
-    token.spelling = hash_spelling(starts_with(rest, "[ ]") ? "[]" : rest.substr(0, size));
+    token.spelling = hash_spelling(starts_with(rest, "[ ]") ? "[]" : rest[0] == '-' ? "(-)" : rest.substr(0, size));
     token.starts = UINT8_MAX;
   } else if (contains("[<*", rest[0])) {
     size = placeholder_size(at);
@@ -188,8 +190,8 @@ Gap Tokeniser::judge_line_break(const Token& token) const {
   const bool is_listed = token.is(kNumber) && token.letters <= 2 && contains(".)", byte_at(line, token.letters));
   if (is_listed && !last.is(kNumbered)) return is_full ? ending : Gap::kStop;
   // The "denies" of "Fever: denies" is an answer, and whole.
-  const bool is_unfinished =
-      token.has(kComma) || (last.is(kConnective) && token.gap == Gap::kSpace && !last.has(kColon));
+  if (last.has(kColon | kDash | kQuestion) && last.starts != 0 && !token.has(kComma)) return ending;
+  const bool is_unfinished = token.has(kComma) || (last.is(kConnective) && token.gap == Gap::kSpace);
   if (token.is_capitalised() && !token.all_capitals && letters_ == Letters::kMixed) {
     return is_full && is_unfinished ? token.gap : ending;
   }
