@@ -46,7 +46,8 @@ format_subgroups <- function(subgroups) {
     rows <- subgroups[subgroups$metric == metric, ]
     format_interval(rows$estimate, rows$conf.low, rows$conf.high, function(x) sprintf("%.2f", x))
   })
-  list2DF(c(list(Subgroup = paste0(first$by, ": ", first$subgroup), Rows = first$rows, Cases = first$cases), columns))
+  list2DF(c(list(Subgroup = paste0(first$by, ": ", first$subgroup), Rows = format_count(first$rows),
+    Cases = format_count(first$cases)), columns))
 }
 
 draw_subgroups <- function(performances) {

@@ -91,7 +91,6 @@ subgroup_report <- function(performance, name, least) {
     shown[stats::ave(smaller, first$by, FUN = function(counts) hidden_parts(counts, least)) == 1, -1] <- withheld
     shown[c("Recall", "Precision")] <- NULL
   }
-  shown[2:3] <- lapply(shown[2:3], as.character)
   report_table(shown, paste("Performance in subgroups, with 95% intervals,", name))
 }
 

@@ -185,25 +185,27 @@ plot_findings <- function(selection, max_terms) {
   if (nrow(table) == 0) {
     return(empty_plot("No concept was ever in the model."))
   }
-  named <- sum(table$selected) <= max_terms
-  shown <- utils::head(if (named) table else table[is_lead, ], if (named) max_terms else 3 * selected)
+  if (sum(table$selected) > max_terms) {
+    return(plot_strongest(selection, max_terms))
+  }
+  shown <- utils::head(table, max_terms)
   shown$rank <- seq_len(nrow(shown))
   shown$status <- factor(ifelse(shown$selected, "Selected", "Not selected"), c("Selected", "Not selected"))
   is_shared <- shown$lead %in% shown$lead[duplicated(shown$lead)]
   caption <- paste0(
-    count_of(selected, "finding"), " selected. Dashed line: the least probability that can be.",
+    count_of(selected, "finding"), " selected. Dashed line: none below it is selected.",
     if (any(is_shared)) " A + marks a near-duplicate of the concept above: they share a bar, and each has its own dot."
   )
   ggplot2::ggplot(shown, ggplot2::aes(.data$probability, .data$rank)) +
     ggplot2::geom_col(
       ggplot2::aes(fill = .data$status), shown[shown$term == shown$lead, ],
-      width = if (named) 0.7 else 1, orientation = "y", position = "identity"
+      width = 0.7, orientation = "y", position = "identity"
     ) +
     ggplot2::geom_point(ggplot2::aes(x = .data$frequency), shown[is_shared, ], shape = 21, fill = "white") +
     ggplot2::geom_vline(xintercept = least_probability, linetype = "dashed") +
     ggplot2::scale_fill_manual(values = c(Selected = plot_colours[1], `Not selected` = plot_colours[8])) +
     ggplot2::scale_x_continuous(limits = c(0, 1), expand = ggplot2::expansion(c(0.01, 0.02))) +
-    (if (named) name_axis(shown) else ggplot2::scale_y_reverse("Findings, by rank", expand = c(0.01, 0))) +
+    name_axis(shown) +
     ggplot2::labs(x = "Posterior probability", fill = NULL, caption = wrap_caption(caption)) +
     plot_theme() +
     ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())

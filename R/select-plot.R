@@ -11,7 +11,7 @@
 #'   * `"probability"`: the posterior probability of each finding, and of its members.
 #'   * `"trace"`: each chain's log-likelihood and model size. Chains that agree overlap, and have no trend.
 #' @param max_terms Whole number: the most concepts to name in the first plot. If more than that were selected, it
-#'   shows every concept by rank, with no names.
+#'   shows those with the largest coefficients.
 #' @param ... Must be empty.
 #' @return A ggplot.
 #' @examples
@@ -38,20 +38,42 @@ plot_frequencies <- function(selection, max_terms, needed, title) {
   }
   table$rank <- seq_len(nrow(table))
   table$status <- factor(ifelse(table$selected, "Selected", "Not selected"), c("Selected", "Not selected"))
-  # The top of a long selection is a block of full bars, which says nothing.
-  named <- sum(table$selected) <= max_terms
-  shown <- if (named) utils::head(table, max_terms) else table
+  if (sum(table$selected) > max_terms) {
+    return(plot_strongest(selection, max_terms))
+  }
+  shown <- utils::head(table, max_terms)
   caption <- paste0(
     format_count(sum(table$selected)), " selected of ", format_count(nrow(table)), " ever kept",
     if (nrow(shown) < nrow(table)) sprintf("; the top %d are shown", nrow(shown)), ". Dashed line: the share needed."
   )
   ggplot2::ggplot(shown, ggplot2::aes(.data$frequency, .data$rank, fill = .data$status)) +
-    ggplot2::geom_col(width = if (named) 0.7 else 1, orientation = "y", position = "identity") +
+    ggplot2::geom_col(width = 0.7, orientation = "y", position = "identity") +
     ggplot2::geom_vline(xintercept = needed, linetype = "dashed") +
     ggplot2::scale_fill_manual(values = c(Selected = plot_colours[1], `Not selected` = plot_colours[8])) +
     ggplot2::scale_x_continuous(limits = c(0, 1), expand = ggplot2::expansion(c(0, 0.02))) +
-    (if (named) name_axis(shown) else ggplot2::scale_y_reverse("Concepts, by rank", expand = c(0.01, 0))) +
+    name_axis(shown) +
     ggplot2::labs(x = title, fill = NULL, caption = caption) +
+    plot_theme() +
+    ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
+}
+
+# The shares of a long selection are a block of full bars, which says nothing.
+plot_strongest <- function(selection, max_terms) {
+  table <- tidy(selection)
+  table <- table[table$term %in% selection$selected, ]
+  table$estimate <- data.table::fcoalesce(unname(stats::coef(selection)[table$term]), 0)
+  shown <- utils::head(table[order(-abs(table$estimate)), ], max_terms)
+  shown <- shown[order(-shown$estimate), ]
+  shown$rank <- seq_len(nrow(shown))
+  ggplot2::ggplot(shown, ggplot2::aes(.data$estimate, .data$rank)) +
+    ggplot2::geom_vline(xintercept = 0, colour = "grey50") +
+    ggplot2::geom_segment(ggplot2::aes(xend = 0, yend = .data$rank), colour = plot_colours[1]) +
+    ggplot2::geom_point(colour = plot_colours[1], size = 2) +
+    name_axis(shown) +
+    ggplot2::labs(
+      x = if (is_average(selection)) "Mean coefficient" else "Penalised coefficient",
+      caption = sprintf("%s selected; the %d largest coefficients are shown.", format_count(nrow(table)), nrow(shown))
+    ) +
     plot_theme() +
     ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
 }

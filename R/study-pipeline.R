@@ -6,11 +6,11 @@
 #'   average of models, which predicts better. The refit's is then `refitted`.
 #' @noRd
 run_pipeline <- function(split, options, settings, threads) {
+  folds <- new.env()
   measure <- function(fit) {
     threshold <- settings$decision_threshold
     if (is_target(threshold)) {
-      target <- as.list(threshold)
-      threshold <- rlang::inject(choose_threshold(fit, split, !!!target, seed = settings$seed, threads = threads))
+      threshold <- find_threshold(fit, split$train, NULL, threshold, settings$seed, 5, threads, folds)
     }
     evaluate(
       fit, split, threshold = threshold, by = settings$by, resamples = settings$resamples, seed = settings$seed,

@@ -36,28 +36,34 @@ choose_threshold <- function(fit, split, precision = NULL, recall = NULL, seed =
   metric <- if (is.null(recall)) "precision" else "recall"
   wanted <- check_number(precision %||% recall, 0, 1, arg = metric)
   check_number(nfolds, min = 2, whole = TRUE)
-  data <- first_side(split)
-  rows <- rows_with_event(data, y, fit$event, "train", "both")
+  find_threshold(fit, first_side(split), y, rlang::set_names(wanted, metric), seed, nfolds, threads)
+}
+
+#' @param target A number, named `"precision"` or `"recall"`.
+#' @param selections An environment that keeps each fold's selection, so that a selection and its refit can share them.
+#' @noRd
+find_threshold <- function(fit, data, y, target, seed, nfolds, threads, selections = new.env(), call = caller_env()) {
+  rows <- rows_with_event(data, y, fit$event, "train", "both", call)
   rows$probability <- if (is.null(fit$memories) || any(seen_rows(fit, rows))) {
-    with_optional_seed(seed, out_of_fold(fit, data, rows, nfolds, threads, rlang::current_env()))
+    with_optional_seed(seed, out_of_fold(fit, data, rows, nfolds, threads, selections, call), call)
   } else {
     stats::predict(fit, data, type = "response")
   }
-  threshold_for(rows, metric, wanted)
+  threshold_for(rows, names(target), target[[1]], call)
 }
 
-out_of_fold <- function(fit, data, rows, nfolds, threads, call) {
+out_of_fold <- function(fit, data, rows, nfolds, threads, selections, call) {
   if (inherits(data, "cui_data") && !inherits(fit, "cui_predictor")) {
     data <- with_fit_concepts(data, fit$features)
   }
-  fit_again <- refitter(fit, data, rows, threads, call)
+  fit_again <- refitter(fit, rows, threads, selections, call)
   fold <- draw_folds(rows$y, rows$group, nfolds, 1, TRUE, call)[, 1]
   probability <- numeric(length(fold))
   for (k in cli::cli_progress_along(seq_len(nfolds), "Predicting each fold")) {
     part <- function(rows) data[rows, , drop = FALSE]
     # A fold's own separation or unseen levels are no news about the fit.
     probability[fold == k] <- suppressWarnings(suppressMessages({
-      again <- fit_again(part(fold != k), if (!inherits(data, "cui_data")) rows$y[fold != k])
+      again <- fit_again(part(fold != k), if (!inherits(data, "cui_data")) rows$y[fold != k], as.character(k))
       stats::predict(again, part(fold == k), type = "response")
     }))
   }
@@ -71,16 +77,16 @@ with_fit_concepts <- function(data, features) {
   data[, colnames(data) %in% features$terms$term]
 }
 
-#' @return A function of some rows and their outcomes, which makes `fit` as it was made.
+#' @return A function of some rows, their outcomes and their fold's name, which makes `fit` as it was made.
 #' @noRd
-refitter <- function(fit, data, rows, threads, call) {
+refitter <- function(fit, rows, threads, selections, call) {
   if (inherits(fit, "cui_predictor")) {
     step <- fit$calibrations[[length(fit$calibrations)]]
     base <- new_predictor(fit$features, fit$draws, utils::head(fit$calibrations, -1), fit$event, utils::head(fit$memories, -1))
     if (any(seen_rows(base, rows))) {
       cli::cli_abort("A recalibrated fit needs the rows that it was recalibrated on, or new ones.", call = call)
     }
-    return(function(x, y) recalibrate(base, x, names(step$levels), step$slope))
+    return(function(x, y, fold) recalibrate(base, x, names(step$levels), step$slope))
   }
   recipe <- fit$recipe
   if (is.null(recipe) || length(recipe$lost) > 0) {
@@ -91,11 +97,11 @@ refitter <- function(fit, data, rows, threads, call) {
     ), call = call)
   }
   if (!is.null(recipe$concepts)) {
-    return(function(x, y) refit(recipe$concepts, x, y, weighting = recipe$weighting, threads = threads))
+    return(function(x, y, fold) refit(recipe$concepts, x, y, weighting = recipe$weighting, threads = threads))
   }
-  function(x, y) {
-    selection <- rlang::inject(select_cuis(x, y, !!!recipe$options, threads = threads))
-    if (inherits(fit, "cui_model")) refit(selection, x, y, threads = threads) else selection
+  function(x, y, fold) {
+    selections[[fold]] <- selections[[fold]] %||% rlang::inject(select_cuis(x, y, !!!recipe$options, threads = threads))
+    if (inherits(fit, "cui_model")) refit(selections[[fold]], x, y, threads = threads) else selections[[fold]]
   }
 }
 
