@@ -143,7 +143,9 @@ check_same_counting <- function(features, rows, call) {
   moved <- as.character(features$merged[names(rows$merged)])
   is_used <- names(rows$merged) %in% features$terms$term | rows$merged %in% features$terms$term
   if (any(is_used & !(moved[seq_along(rows$merged)] == rows$merged) %in% TRUE)) {
-    cli::cli_abort("The data's concepts were pooled otherwise than in training. Leave out {.fn merge_cuis}.", call = call)
+    cli::cli_abort(
+      "The data's concepts were pooled otherwise than in training. Leave out {.fn merge_cuis}.", call = call
+    )
   }
   for (arg in c("negation", "omit")) {
     if (!is.null(features[[arg]]) && !identical(features[[arg]], rows[[arg]])) {
@@ -169,8 +171,9 @@ check_shared_concepts <- function(features, counts, vocabulary, call) {
   if (blank <= nrow(counts) / 2 || length(vocabulary) == 0) {
     return(invisible())
   }
+  share <- max(features$blank_share %||% 0.5, if (sum(document_counts(counts) > 0) < 3) 0.02)
   # A model's file has only its own concepts, which most rows lack.
-  share <- if (isTRUE(features$is_partial)) 0.98 else max(features$blank_share %||% 0.5, if (sum(document_counts(counts) > 0) < 3) 0.02)
+  share <- if (isTRUE(features$is_partial)) 0.98 else share
   if (stats::pbinom(blank - 1, nrow(counts), share, lower.tail = FALSE) > 1e-4) {
     return(invisible())
   }

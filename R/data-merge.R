@@ -6,9 +6,9 @@
 #' `name_cuis()` gives names and semantic types to the concepts that lack them, such as the bare CUIs of another tool.
 #'
 #' @param data A [cui_data()], or a split of one.
-#' @param map Which concepts go into which. Either a named list, whose names are the pooled concepts and whose elements are
-#'   their members; or a data frame or table file with the columns `cui` and `into`, and optionally the `name` of `into`.
-#'   A chain of children and parents goes into its top. A concept cannot go into two.
+#' @param map Which concepts go into which. Either a named list, whose names are the pooled concepts and whose elements
+#'   are their members; or a data frame or table file with the columns `cui` and `into`, and optionally the `name` of
+#'   `into`. A chain of children and parents goes into its top. A concept cannot go into two.
 #' @param dictionary The result of [read_dictionary()].
 #' @return `data`, with the same rows.
 #' @examples
@@ -111,7 +111,7 @@ top_concepts <- function(cui, into, call) {
       i = "Give each concept one parent."
     ), call = call)
   }
-  rlang::set_names(into, cui)[!duplicated(cui)][sort(unique(cui), method = "radix")]
+  rlang::set_names(into, cui)[sort(unique(cui), method = "radix")]
 }
 
 #' @param merged The result of `top_concepts()`.

@@ -88,7 +88,6 @@ rbind.cui_data <- function(..., deparse.level = 1) {
   }
   data <- batches[[1]]
   data$flags <- intersect(context_flags, gather(function(batch) batch$flags))
-  data["flow"] <- list(NULL)
   data$tagging <- shared_tagging(lapply(batches, function(batch) batch$tagging))
   rows <- bind_rows(lapply(batches, row_table))
   columns <- list(unit = NULL, outcome = data$outcome, group = "group", weights = data$weights_name)
@@ -96,6 +95,8 @@ rbind.cui_data <- function(..., deparse.level = 1) {
   # A unit that spans batches has other concepts than any of its parts.
   rows$content[ids %in% ids[duplicated(ids)]] <- NA
   part <- add_counts(batches, unique(ids))
+  # What one batch dropped, another may hold.
+  data$flow <- c(labelled = nrow(part$counts), no_output = 0L)
   new_cui_data(part, fingerprint_rows(take_rows(rows, !duplicated(ids)), part$counts, data$copies), data, notes)
 }
 

@@ -1,8 +1,8 @@
 #' Give rows the outcome that a chart review found
 #'
 #' Replaces the outcome, and keeps the old one as a kept column under its own name, so that [recalibrate()] can use a
-#' billing code as a predictor. Every row of `data` must have been reviewed: leaving out the charts that were hard to judge
-#' would bias what follows.
+#' billing code as a predictor. Every row of `data` must have been reviewed: leaving out the charts that were hard to
+#' judge would bias what follows.
 #'
 #' @param data A [cui_data()], such as [sample_charts()] gives.
 #' @param labels A data frame, or the path of a file. It may have rows that `data` lacks.
@@ -49,12 +49,15 @@ row_columns <- function(data, names, arg, also_outcome = FALSE, call = caller_en
   if (!inherits(data, "cui_data")) {
     cli::cli_abort("{.arg {arg}} needs a {.fn cui_data} or a split, which hold such columns.", call = call)
   }
-  columns <- c(data$kept, data$covariates, if (also_outcome && !is.null(data$y)) rlang::set_names(list(data$y), data$outcome))
+  columns <- c(
+    data$kept, data$covariates, if (also_outcome && !is.null(data$y)) rlang::set_names(list(data$y), data$outcome)
+  )
   absent <- if (is.character(names)) setdiff(names, names(columns)) else describe_value(names)
   if (length(absent) > 0) {
     cli::cli_abort(c(
       "The data has no column {some_cells(absent)}, which {.arg {arg}} needs.",
-      i = "Name it in {.arg keep} of {.fn cui_data}.", i = if (length(columns) > 0) "It has {some_of(names(columns), 12)}."
+      i = "Name it in {.arg keep} of {.fn cui_data}.",
+      i = if (length(columns) > 0) "It has {some_of(names(columns), 12)}."
     ), call = call)
   }
   list2DF(columns[unique(names)])

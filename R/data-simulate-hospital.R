@@ -3,9 +3,9 @@
 #' Data for trying a phenotyping study from end to end, as `vignette("phenotyping")` does. Nothing in it comes from a
 #' patient, and its effects are invented.
 #'
-#' * Each patient has an index date, and a few notes from two years before it to two months after. In the year before it,
-#'   true cases have the concepts of the paper's Table 3 (see [published]) far more often than others do. After it, their
-#'   notes name the outcome, so a model that saw those would look better than it is.
+#' * Each patient has an index date, and a few notes from two years before it to two months after. In the year before
+#'   it, true cases have the concepts of the paper's Table 3 (see [published]) far more often than others do. After it,
+#'   their notes name the outcome, so a model that saw those would look better than it is.
 #' * The billing code has a sensitivity of 70% and a specificity of 99.5%.
 #' * Age is missing for 5% of patients.
 #'

@@ -1,12 +1,12 @@
 #' Take each patient's notes from a window around their index date
 #'
 #' Joins labels with a row for each patient to dated notes, and keeps the notes that fall in the window. Give the result
-#' to [cui_data()] as its `labels`, which then makes a row for each patient. A patient with no note in the window is kept,
-#' with no concepts, and counted in the report.
+#' to [cui_data()] as its `labels`, which then makes a row for each patient. A patient with no note in the window is
+#' kept, with no concepts, and counted in the report.
 #'
-#' Both ends of the window are included, by calendar day. But if `after` is 0 and an index date has a time of day, a note
-#' of that day counts only if its own time is known and not later. Use `after = -1` to leave out the whole index day.
-#' A missing date, dates that could have the day or the month first, and mixed time zones are errors.
+#' Both ends of the window are included, by calendar day. But if `after` is 0 and an index date has a time of day, a
+#' note of that day counts only if its own time is known and not later. Use `after = -1` to leave out the whole index
+#' day. A missing date, dates that could have the day or the month first, and mixed time zones are errors.
 #'
 #' @param labels A data frame or the path of a table, with a row for each patient.
 #' @param notes A data frame or the path of a table, with a row for each note. Its text is not needed.
@@ -17,8 +17,8 @@
 #'   `Inf`.
 #' @param id String: the column of `notes` with the ids that their mentions have.
 #' @param encoding String: the encoding of files.
-#' @return A data frame with the columns of `labels` and `id`: a row for each note in the window, and one whose id is `NA`
-#'   for each patient who has none.
+#' @return A data frame with the columns of `labels` and `id`: a row for each note in the window, and one whose id is
+#'   `NA` for each patient who has none.
 #' @examples
 #' hospital <- simulate_hospital(200, seed = 1)
 #' window <- window_notes(hospital$patients, hospital$notes, "patient", "index_date", "date", before = 365)
@@ -40,7 +40,7 @@ window_notes <- function(labels, notes, patient, index, date, before, after = 0,
     blank <- which(is.na(if (is.character(values)) as_id(values, name, call) else values))
     if (length(blank) > 0) {
       cli::cli_abort(c(
-        "{.field {name}} is missing for {length(blank)} row{?s} of {.arg {arg}}, first row {blank[1]} below the header.",
+        "{.field {name}} is missing for {length(blank)} row{?s} of {.arg {arg}}, first row {blank[1]}.",
         i = "Fill in the values, or remove those rows."
       ), call = call)
     }
@@ -66,9 +66,9 @@ window_notes <- function(labels, notes, patient, index, date, before, after = 0,
     notes = length(ids), unlabelled = sum(is.na(owner)), later = sum(is_later, na.rm = TRUE),
     earlier = sum(day < -before, na.rm = TRUE)
   )
-  cli::cli_inform(c(i = paste0(
-    format_count(length(inside)), " of ", count_of(length(ids), "note"), " are in the window. Patients with none, who are ",
-    "kept: ", format_count(length(without)), " of ", format_count(length(patients)), "."
+  cli::cli_inform(c(i = sprintf(
+    "%s of %s are in the window. Patients with none, who are kept: %s of %s.", format_count(length(inside)),
+    count_of(length(ids), "note"), format_count(length(without)), format_count(length(patients))
   )))
   structure(table, window = list(id = id, unit = patient, before = before, after = after, counts = counts))
 }
@@ -79,7 +79,9 @@ match_patients <- function(owners, patients, ids, call = caller_env()) {
   for (repeated in list(list(patients, "labels", "patient"), list(ids, "notes", "note"))) {
     twice <- unique(repeated[[1]][duplicated(repeated[[1]])])
     if (length(twice) > 0) {
-      cli::cli_abort("{.arg {repeated[[2]]}} needs one row a {repeated[[3]]}; repeated: {some_cells(twice)}.", call = call)
+      cli::cli_abort(
+        "{.arg {repeated[[2]]}} needs one row a {repeated[[3]]}; repeated: {some_cells(twice)}.", call = call
+      )
     }
   }
   # Such patients would silently seem to have no notes.
@@ -136,7 +138,8 @@ describe_window <- function(window) {
     if (days == 0) "" else paste(count_of(abs(days), "day"), if (days < 0) "before " else "after ")
   }
   paste0(
-    "Only notes from ", if (is.finite(window$before)) paste0(relative(-window$before), "the index date") else "any time",
+    "Only notes from ",
+    if (is.finite(window$before)) paste0(relative(-window$before), "the index date") else "any time",
     " up to ", relative(window$after), "the index date were used. A patient with none was kept, with no concepts."
   )
 }

@@ -8,18 +8,18 @@ model_file_version <- 1L
 #'
 #' The file has no row of data, and no fingerprint of one. So the model that is read cannot tell whether it is being
 #' evaluated on its own training rows. It does name the model's concepts and the covariates' levels, and holds each
-#' covariate's mean or commonest level for imputing. A model with TF-IDF or note length needs all its candidate concepts,
-#' however rare, so read those before you share a model of words.
+#' covariate's mean or commonest level for imputing. A model with TF-IDF or note length needs all its candidate
+#' concepts, however rare, so read those before you share a model of words.
 #'
 #' @section The file:
-#' | Field | Holds |
-#' |---|---|
-#' | `format`, `version` | `"cuiselect model"` and 1. Later releases read every earlier version |
-#' | `event` | The outcome's label for a case |
-#' | `terms` | The columns of the models, after the intercept |
-#' | `models` | For each, its `intercept`, the places of its `terms` (from 1) and their `coefficients`. The prediction is the mean of their probabilities |
-#' | `calibrations` | For each in turn, the `coefficients` of 1, the log odds so far, and its columns' `levels` |
-#' | `features` | How counts become columns: `terms`, `weighting`, `negation`, `omit`, `merged` concepts, findings' `members`, `tfidf`, note `length`, covariates' `levels` and `fill` |
+#' * `format` and `version`: `"cuiselect model"` and 1. Later releases read every earlier version.
+#' * `event`: the outcome's label for a case.
+#' * `terms`: the columns of the models, after the intercept.
+#' * `models`: for each, its `intercept`, the places of its `terms` (from 1) and their `coefficients`. The prediction is
+#'   the mean of their probabilities.
+#' * `calibrations`: for each in turn, the `coefficients` of 1, of the log odds so far, and of its columns' `levels`.
+#' * `features`: how counts become columns. It has the `terms`, `weighting`, `negation`, `omit`, `merged` concepts,
+#'   findings' `members`, `tfidf`, note `length`, and the covariates' `levels` and `fill`.
 #'
 #' It needs the jsonlite package.
 #'
@@ -45,13 +45,18 @@ write_model <- function(fit, file) {
     list(intercept = values[1], terms = I(used), coefficients = I(values[used + 1]))
   })
   calibrations <- lapply(fit$calibrations, function(step) {
-    c(list(coefficients = as.list(step$coefficients), levels = lapply(step$levels, as_json_array)), step[c("slope", "n", "events")])
+    c(
+      list(coefficients = as.list(step$coefficients), levels = lapply(step$levels, as_json_array)),
+      step[c("slope", "n", "events")]
+    )
   })
   content <- list(
     format = "cuiselect model", version = model_file_version, event = fit$event, terms = I(rownames(draws)[-1]),
     models = models, calibrations = calibrations, features = portable_features(fit$features, rownames(draws)[-1])
   )
-  write_whole(jsonlite::toJSON(content, auto_unbox = TRUE, digits = I(15), null = "null", na = "null", pretty = TRUE), file)
+  write_whole(
+    jsonlite::toJSON(content, auto_unbox = TRUE, digits = I(15), null = "null", na = "null", pretty = TRUE), file
+  )
 }
 
 as_json_array <- function(values) {
@@ -66,7 +71,8 @@ portable_features <- function(features, terms) {
   merged <- features$merged[features$merged %in% needed | negated_term(features$merged) %in% needed]
   list(
     terms = lapply(table, as_json_array), weighting = features$weighting, negation = features$negation,
-    omit = as_json_array(features$omit), merged = if (length(merged) > 0) as.list(merged), members = lapply(features$members, as_json_array),
+    omit = as_json_array(features$omit), merged = if (length(merged) > 0) as.list(merged),
+    members = lapply(features$members, as_json_array),
     tfidf = if (!is.null(features$tfidf)) replace(features$tfidf, "idf", list(as_json_array(features$tfidf$idf))),
     length = as.list(features$length), levels = lapply(features$levels, as_json_array), fill = features$fill,
     named = features$named, tagging = features$tagging["dictionary"],
@@ -85,7 +91,9 @@ read_model <- function(file) {
     cli::cli_abort("Cannot find the model: {some_absent_files(file)}.")
   }
   content <- tryCatch(
-    jsonlite::parse_json(read_note(file, "UTF-8"), simplifyVector = TRUE, simplifyDataFrame = FALSE, simplifyMatrix = FALSE),
+    jsonlite::parse_json(
+      read_note(file, "UTF-8"), simplifyVector = TRUE, simplifyDataFrame = FALSE, simplifyMatrix = FALSE
+    ),
     error = function(error) NULL
   )
   if (!is.list(content) || !identical(content$format, "cuiselect model")) {
@@ -108,12 +116,15 @@ predictor_from <- function(content) {
   terms <- c(intercept_term, as.character(content$terms))
   values <- Map(c, gather("intercept"), gather("coefficients"))
   features <- features_from(content$features)
-  calibrations <- lapply(content$calibrations, function(step) replace(step, "coefficients", list(unlist(step$coefficients))))
+  calibrations <- lapply(
+    content$calibrations, function(step) replace(step, "coefficients", list(unlist(step$coefficients)))
+  )
+  known <- c(features$terms$term, if (!is.null(features$length)) length_term)
   stopifnot(
     "It has no model." = length(values) > 0 && rlang::is_string(content$event),
     "A model's terms and coefficients differ in number." = lengths(values) == lengths(gather("terms")) + 1,
     "A coefficient is not a number." = is.finite(c(unlist(values), unlist(lapply(calibrations, `[[`, "coefficients")))),
-    "A term is not among the features." = terms[-1] %in% c(features$terms$term, if (!is.null(features$length)) length_term),
+    "A term is not among the features." = terms[-1] %in% known,
     "Its weighting is not known." = isTRUE(features$weighting %in% weightings),
     "Its TF-IDF weights are not one a concept." =
       features$weighting != "tfidf" || length(features$tfidf$idf) == sum(!features$terms$covariate)
@@ -131,6 +142,8 @@ features_from <- function(features) {
     term = text("term"), name = text("name"), semtypes = text("semtypes"), covariate = text("covariate") == "TRUE"
   )
   for (name in c("merged", "length")) features[[name]] <- unlist(features[[name]])
-  for (name in c("omit", "matrix_columns")) features[[name]] <- if (!is.null(features[[name]])) as.character(features[[name]])
+  for (name in c("omit", "matrix_columns")) {
+    features[[name]] <- if (!is.null(features[[name]])) as.character(features[[name]])
+  }
   c(features, is_partial = TRUE)
 }

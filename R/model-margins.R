@@ -64,5 +64,7 @@ model_formulas <- function(x, ...) {
 #' @noRd
 model_predictions <- function(model, newdata = factor_frame(model), type = "response", ...) {
   link <- as.vector(factor_design(model, newdata) %*% model$coefficients)
-  data.frame(rowid = newdata[["rowid"]] %||% seq_along(link), estimate = if (type == "link") link else stats::plogis(link))
+  data.frame(
+    rowid = newdata[["rowid"]] %||% seq_along(link), estimate = if (type == "link") link else stats::plogis(link)
+  )
 }

@@ -23,7 +23,9 @@ refit.character <- function(object, x, y = NULL, ..., weighting = NULL, event = 
   wanted <- unique(as_merged(stats::na.omit(as_id(object, "object")), features$merged))
   absent <- setdiff(wanted, terms$term)
   if (length(absent) == length(wanted)) {
-    cli::cli_abort(c("No training row has any of these concepts: {some_cells(absent)}.", i = "Give their CUIs, not names."))
+    cli::cli_abort(
+      c("No training row has any of these concepts: {some_cells(absent)}.", i = "Give their CUIs, not names.")
+    )
   }
   if (length(absent) > 0) {
     cli::cli_inform("Left out {length(absent)} concept{?s} that no training row has: {some_cells(absent)}.")

@@ -11,7 +11,8 @@
 #' @param newdata A split, whose test rows are used; a [cui_data()], with or without outcomes; a matrix; a data frame;
 #'   or `NULL` for the training rows.
 #' @param type String: `"link"` for log odds, `"response"` for probabilities, `"class"` for 1 at or above
-#'   `threshold` and otherwise 0, or (for a refitted model) `"terms"` for each term's centred contribution to the log odds.
+#'   `threshold` and otherwise 0, or (for a refitted model) `"terms"` for each term's centred contribution to the log
+#'   odds.
 #' @param threshold Number between 0 and 1, such as [choose_threshold()] gives.
 #' @param se.fit Flag: give standard errors too? They ignore the selection.
 #' @param terms Character or integer vector: the terms wanted with `type = "terms"`; `NULL` for all.

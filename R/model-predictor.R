@@ -49,8 +49,8 @@ new_predictor <- function(features, draws, calibrations, event, memories = NULL)
 #' @inheritParams predict.cui_model
 #' @param ... Must be empty.
 #' @return A `cui_predictor`, for `predict()`, [evaluate()][evaluate.cui_model()], [choose_threshold()] and
-#'   [write_model()]. `tidy()` gives its coefficients, with a `stage` that is `"model"` or a calibration. Those of a model
-#'   average are means.
+#'   [write_model()]. `tidy()` gives its coefficients, with a `stage` that is `"model"` or a calibration. Those of a
+#'   model average are means.
 #' @examples
 #' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")
 #' selection <- select_cuis(data[1:150, ], repeats = 5, seed = 1, threads = 2)
@@ -73,7 +73,9 @@ recalibrate <- function(fit, data, with = NULL, slope = TRUE) {
   }
   columns <- if (length(with) > 0) calibration_columns(row_columns(data, with, "with"))
   step <- list(levels = learn_levels(columns), slope = slope, n = length(rows$y), events = sum(rows$y))
-  step$coefficients <- fit_calibration(stats::predict(fit, data), covariate_matrix(step$levels, columns, NULL), rows, slope)
+  step$coefficients <- fit_calibration(
+    stats::predict(fit, data), covariate_matrix(step$levels, columns, NULL), rows, slope
+  )
   memories <- c(fit$memories, list(remember_rows(rows, fit$features)))
   new_predictor(fit$features, fit$draws, c(fit$calibrations, list(step)), rows$event, memories)
 }
@@ -83,7 +85,9 @@ score_term <- "(Log odds)"
 calibration_columns <- function(columns, call = caller_env()) {
   list2DF(Map(function(value, name) {
     if (anyNA(value) || inherits(value, c("Date", "POSIXt")) || !is.numeric(value) && length(unique(value)) > 30) {
-      cli::cli_abort("{.field {name}} must be numbers or a few categories, with none missing, to calibrate by.", call = call)
+      cli::cli_abort(
+        "{.field {name}} must be numbers or a few categories, with none missing, to calibrate by.", call = call
+      )
     }
     if (is.logical(value)) as.numeric(value) else value
   }, columns, names(columns)))
@@ -97,11 +101,15 @@ fit_calibration <- function(link, others, rows, slope, call = caller_env()) {
   link <- matrix(link, dimnames = list(NULL, score_term))
   if (!slope) {
     if (!is.null(others)) {
-      cli::cli_abort("{.arg with} needs {.code slope = TRUE}: other predictors change what the score is worth.", call = call)
+      cli::cli_abort(
+        "{.arg with} needs {.code slope = TRUE}: other predictors change what the score is worth.", call = call
+      )
     }
     return(rlang::set_names(c(intercept_shift(link, rows$y, weights %||% 1), 1), c(intercept_term, score_term)))
   }
-  fit <- fit_logistic(list(x = Matrix::drop0(as_sparse(cbind(link, others))), y = rows$y, weights = weights), new_job(1))
+  fit <- fit_logistic(
+    list(x = Matrix::drop0(as_sparse(cbind(link, others))), y = rows$y, weights = weights), new_job(1)
+  )
   if (length(fit$dependent) > 0) {
     cli::cli_abort(c(
       "{.field {names(fit$dependent)}} {?is/are} constant in these rows, or follow{?s/} from the other predictors.",

@@ -24,7 +24,7 @@ metric_labels <- c(
 #' | `brier` | The mean squared error of the probabilities |
 #' | `calibration_slope` | The logistic slope of the outcome on the predicted log odds; below 1 means overconfident |
 #' | `npv` | The share of non-events among rows below the threshold |
-#' | `observed_expected` | The number of events over the sum of the probabilities; below 1 means that they are too high |
+#' | `observed_expected` | The number of events over the sum of the probabilities; below 1 means they are too high |
 #' | `calibration_intercept` | What must be added to the log odds to expect as many events as there are; 0 is right |
 #'
 #' Tied scores are one threshold, so the order of rows does not matter and a constant score has a PR area equal to the
@@ -36,9 +36,9 @@ metric_labels <- c(
 #' @section Intervals:
 #' Intervals are percentiles of bootstrap resamples of whole groups, so a patient's admissions stay together. They
 #' describe this one fitted model, and not how it would change with other training rows. A resample in which a metric is
-#' undefined is left out of that metric's interval. Where precision, recall, specificity or NPV is exactly 0 or 1, resamples
-#' cannot vary, and the exact binomial limit for the number of groups is given instead. Other metrics' intervals are too
-#' narrow when there are only a few events or almost no errors.
+#' undefined is left out of that metric's interval. Where precision, recall, specificity or NPV is exactly 0 or 1,
+#' resamples cannot vary, and the exact binomial limit for the number of groups is given instead. Other metrics'
+#' intervals are too narrow when there are only a few events or almost no errors.
 #'
 #' @param y Vector with two classes: the outcomes.
 #' @param probability Numeric vector: the predicted probability of the event. Scores outside 0 to 1 are ranked, with a
@@ -174,7 +174,9 @@ summarise_draws <- function(draws, level) {
 
 # A proportion of 0 or 1 is the same in every resample, which would claim certainty.
 widen_certain <- function(metrics, performance, flagged) {
-  denominators <- list(precision = flagged, recall = performance$y == 1, specificity = performance$y == 0, npv = !flagged)
+  denominators <- list(
+    precision = flagged, recall = performance$y == 1, specificity = performance$y == 0, npv = !flagged
+  )
   for (i in which(metrics$metric %in% names(denominators) & metrics$estimate %in% 0:1 & performance$resamples > 0)) {
     groups <- effective_groups(performance, denominators[[metrics$metric[i]]])
     metrics[i, c("conf.low", "conf.high")] <- exact_limits(metrics$estimate[i] * groups, groups, performance$level)

@@ -11,8 +11,8 @@ subgroup_columns <- function(data, by, call = caller_env()) {
     levels <- as.character(sort(unique(value), method = "radix"))
     if (length(levels) > min(most_subgroups, length(value) / 2) || any(nchar(levels) > 80)) {
       cli::cli_abort(c(
-        "{.field {name}} has {length(levels)} distinct value{?s} in {length(value)} row{?s}, or long text, so it does not
-         make subgroups.",
+        "{.field {name}} has {length(levels)} distinct value{?s} in {length(value)} row{?s}, or long text, so it does
+         not make subgroups.",
         i = "Keep a column of up to {most_subgroups} short categories, such as age bands from {.fn cut}."
       ), call = call)
     }
@@ -32,7 +32,9 @@ subgroup_metrics <- function(performance, columns, threads, call = caller_env())
     ))
     data.frame(by, subgroup, rows = length(rows), cases = sum(part$y), found$metrics)
   }
-  tables <- Map(function(column, by) Map(measure, split(seq_along(column), column), levels(column), by), columns, names(columns))
+  tables <- Map(
+    function(column, by) Map(measure, split(seq_along(column), column), levels(column), by), columns, names(columns)
+  )
   data.frame(do.call(rbind, unname(unlist(tables, recursive = FALSE))), row.names = NULL)
 }
 

@@ -3,14 +3,14 @@
 #' What would happen if rows at or above each threshold were called cases. To pick one, use [choose_threshold()]: a
 #' threshold that is picked from this table flatters these rows.
 #'
-#' Net benefit is the share of rows that are true positives, less the share of false positives times the threshold's odds.
-#' `autoplot(performance, "decision")` draws it.
+#' Net benefit is the share of rows that are true positives, less the share of false positives times the threshold's
+#' odds. `autoplot(performance, "decision")` draws it.
 #'
 #' @param performance The result of [evaluate()][evaluate.cui_model()] or [score_predictions()].
 #' @param thresholds Numeric vector. The default is the performance's own, and round ones from 0.01 to 0.9.
 #' @return A data frame with a row for each `threshold`: the four counts, as in `glance()`; `precision`, `recall`,
-#'   `specificity` and `npv`; and `net_benefit`, with `net_benefit_all` for calling every row a case. Sampling weights are
-#'   used throughout.
+#'   `specificity` and `npv`; and `net_benefit`, with `net_benefit_all` for calling every row a case. Sampling weights
+#'   are used throughout.
 #' @references Vickers AJ, Elkin EB (2006). Decision curve analysis: a novel method for evaluating prediction models.
 #'   *Medical Decision Making* 26, 565-574.
 #' @examples

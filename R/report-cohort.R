@@ -20,7 +20,8 @@ withheld <- "withheld"
 #' The same for the counts of rows in sentences
 #' @noRd
 hide_in_text <- function(text, least) {
-  pattern <- "(?<![0-9,.])(?<!at least )(?<!than )[0-9]+(?= ((test |training )?rows?|cases?|controls?|of the test rows)\\b)"
+  nouns <- "(test |training )?rows?|cases?|controls?|of the test rows"
+  pattern <- sprintf("(?<![0-9,.])(?<!at least )(?<!than )[0-9]+(?= (%s)\\b)", nouns)
   found <- gregexpr(pattern, text, perl = TRUE)
   regmatches(text, found) <- lapply(regmatches(text, found), function(counts) {
     ifelse(is_small(as.numeric(counts), least), paste("under", least), counts)
@@ -45,8 +46,12 @@ cohort_section <- function(study, cohort, least) {
     "Cohort",
     if (!is.null(cohort)) attrition_table(tidy(cohort), least),
     if (NROW(study$flow) > 2) flow_table(study$flow, least),
-    report_table(shown, sprintf("Outcome: %s (a case is \"%s\")", study$settings$outcome, study$settings$event), weights_note),
-    if (!is.null(study$baseline)) report_table(baseline_table(study$baseline, least), "Baseline characteristics", weights_note)
+    report_table(
+      shown, sprintf("Outcome: %s (a case is \"%s\")", study$settings$outcome, study$settings$event), weights_note
+    ),
+    if (!is.null(study$baseline)) report_table(
+      baseline_table(study$baseline, least), "Baseline characteristics", weights_note
+    )
   )
 }
 
@@ -69,12 +74,16 @@ flow_table <- function(flow, least) {
 
 baseline_table <- function(baseline, least) {
   is_mean <- is.na(baseline$level)
-  label <- ifelse(is_mean, paste0(baseline$variable, ", mean (SD)"), paste0(baseline$variable, ": ", baseline$level, ", n (%)"))
+  label <- ifelse(
+    is_mean, paste0(baseline$variable, ", mean (SD)"), paste0(baseline$variable, ": ", baseline$level, ", n (%)")
+  )
   text <- ifelse(
     is_mean, sprintf("%.1f (%.1f)", baseline$mean, baseline$sd),
     sprintf("%s (%.1f)", format_count(baseline$count), 100 * baseline$count / baseline$rows)
   )
-  hidden <- stats::ave(baseline$count, baseline$part, baseline$variable, FUN = function(counts) hidden_parts(counts, least))
+  hidden <- stats::ave(
+    baseline$count, baseline$part, baseline$variable, FUN = function(counts) hidden_parts(counts, least)
+  )
   text[hidden == 1 & (!is_mean | is_small(baseline$count, least))] <- withheld
   labels <- unique(label[order(match(baseline$variable, baseline$variable))])
   columns <- lapply(rlang::set_names(unique(baseline$part)), function(part) {

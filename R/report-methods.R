@@ -33,7 +33,9 @@ describe_candidates <- function(study) {
     sprintf("The outcome was %s, with \"%s\" as a case.", settings$outcome, settings$event),
     describe_tagging(settings$tagging),
     describe_window(settings$window),
-    if (isTRUE(settings$merged > 0)) sprintf("A given map pooled %s with others.", count_of(settings$merged, "concept")),
+    if (isTRUE(settings$merged > 0)) sprintf(
+      "A given map pooled %s with others.", count_of(settings$merged, "concept")
+    ),
     sprintf("The notes of each %s were pooled into one row.", settings$unit),
     sprintf("Each %sconcept was coded %s.", if (settings$umls) "UMLS " else "", weighting[[selection$weighting]]),
     describe_context(settings),
@@ -144,10 +146,12 @@ describe_measuring <- function(study) {
     for_each_selection(study$performances, function(performance) performance$threshold),
     " or more, with ", describe_resamples(performance$level, performance$resamples, performance$group), ".",
     if (is_target(target)) sprintf(
-      " That threshold was chosen for a %s of %g in five-fold out-of-fold predictions of the training rows, with the %s",
-      names(target), target, "selection repeated in each fold."
+      " That threshold was chosen for a %s of %g in five-fold out-of-fold predictions of the training rows, %s",
+      names(target), target, "with the selection repeated in each fold."
     ),
-    if (length(study$settings$by) > 0) sprintf(" Performance was also measured within levels of %s.", toString(study$settings$by)),
+    if (length(study$settings$by) > 0) sprintf(
+      " Performance was also measured within levels of %s.", toString(study$settings$by)
+    ),
     " Calibration and net benefit were assessed on the same rows.",
     if (length(study$models) > 1) paste0(
       " ROC areas were compared by DeLong's test", if (anyDuplicated(performance$group)) " for clustered data",

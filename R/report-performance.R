@@ -39,7 +39,8 @@ performance_section <- function(study, least, replicates, threads) {
   report_section(
     "Performance on the test rows",
     measures(
-      study$performances, if (averaged) "The model averages" else "The refitted models", describe_unrefitted(study$odds_ratios)
+      study$performances, if (averaged) "The model averages" else "The refitted models",
+      describe_unrefitted(study$odds_ratios)
     ),
     comparisons,
     if (averaged) {
@@ -106,7 +107,7 @@ equation_section <- function(study) {
     report_section("The models", htmltools::p(
       "The predicted probability is 1 / (1 + exp(-L)), where L is the intercept plus each term's value times its",
       "coefficient. These are the training rows' coefficients, for prediction and not for inference.",
-      if (is_average(study$selections[[1]])) "The model average has too many to print; its file from write_model() has all."
+      if (is_average(study$selections[[1]])) "The model average is too long to print; write_model() gives it."
     ), unname(tables))
   }
 }
@@ -142,16 +143,21 @@ tripod_section <- function(study, has_flow) {
     if (!is.null(study$baseline)) c("20b, 20c", "Characteristics, for training and test rows", "Cohort"),
     c("21", "Numbers of rows and events", "Cohort"),
     if (length(refitted(study$models)) > 0) c("22", "The full model", "The models"),
-    c("23a", paste0("Performance with intervals", if (has_subgroups) ", and in subgroups"), "Performance on the test rows")
+    c(
+      "23a", paste0("Performance with intervals", if (has_subgroups) ", and in subgroups"),
+      "Performance on the test rows"
+    )
   )
   left <- c(
-    "1-6 (title, background, data sources and eligibility)", "8, 9b and 9c (how the outcome and predictors were assessed)",
+    "1-6 (title, background, data sources and eligibility)",
+    "8, 9b and 9c (how the outcome and predictors were assessed)",
     "10 (sample size)", "12d and 23b (clusters)", "12f, 12g, 13 and 24 (updating and imbalance)", "14 (fairness)",
     "16-19 (settings, ethics, open science and involvement)", if (!has_flow) "20a (flow)",
     if (!has_subgroups) "subgroups in 23a", "25-27 (discussion)"
   )
   report_section("TRIPOD+AI", report_table(
-    stats::setNames(as.data.frame(items), c("Item", "Topic", "Where")), "The checklist's items that this report helps with",
+    stats::setNames(as.data.frame(items), c("Item", "Topic", "Where")),
+    "The checklist's items that this report helps with",
     c(
       paste0("Left to the authors: ", paste(left, collapse = "; "), "."),
       "Collins GS and others. TRIPOD+AI statement. BMJ 2024;385:e078378."

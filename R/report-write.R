@@ -12,9 +12,9 @@
 #' documents of `mentions` that are not in the study. With no `group`, each row, with its copies, is taken for a
 #' patient.
 #'
-#' Small counts are shown as they are, unless you give `min_count`. Counts from 1 to just below it are then hidden in tables
-#' and sentences, as are the cells and measures of the same table from which they could be worked out. Figures still show
-#' single rows as steps, and tables can be combined, so check the report against your data use agreement.
+#' Small counts are shown as they are, unless you give `min_count`. Counts from 1 to just below it are then hidden in
+#' tables and sentences, as are the cells and measures of the same table from which they could be worked out. Figures
+#' still show single rows as steps, and tables can be combined, so check the report against your data use agreement.
 #'
 #' It needs the packages htmltools and knitr. Word also needs rmarkdown and the program pandoc, which RStudio includes.
 #'
@@ -129,7 +129,9 @@ odds_ratio_section <- function(study, least) {
       name,
       report_table(shown[!absent, ], describe_odds_ratios(table), notes, table$p.value[!absent], name),
       if (all(absent)) htmltools::p(notes[length(notes)]),
-      if (!all(absent)) report_figure(autoplot(table), paste("Held-out odds ratios,", name), height = 1.4 + 0.22 * min(nrow(table), 30)),
+      if (!all(absent)) report_figure(
+        autoplot(table), paste("Held-out odds ratios,", name), height = 1.4 + 0.22 * min(nrow(table), 30)
+      ),
       level = 3
     )
   }
@@ -192,7 +194,9 @@ paper_section <- function(study, least) {
     shown <- format(table)
     if (number == 3) {
       shown[ncol(shown) - 2:1] <- lapply(tidy(table)[c("test_cases", "test_controls")], shown_counts, least)
-      names(shown) <- hide_in_text(sub("^(Cases|Controls) \\(n = (.*)\\)$", "Of \\2 \\L\\1", names(shown), perl = TRUE), least)
+      names(shown) <- hide_in_text(
+        sub("^(Cases|Controls) \\(n = (.*)\\)$", "Of \\2 \\L\\1", names(shown), perl = TRUE), least
+      )
     }
     caption <- attr(table, "layout")$caption
     report_table(shown, sub("^(Table [0-9])\\. (.*)", "\\2 (the paper's \\1)", caption[1]), caption[2])

@@ -52,7 +52,9 @@ run_bayes <- function(task, ..., fdr = 0.2, chains = 4, sweeps = NULL, adjust_le
   repeats <- times_repeated(rows)
   is_candidate <- c(task$input$penalty > 0, if (!is.null(features$length)) FALSE)
   is_concept <- colnames(x) %in% features$terms$term[!features$terms$covariate]
-  problem <- slab_problem(x, rows$y, class_weights(weights, rows$y) / repeats, is_candidate, is_concept, task$threads, call)
+  problem <- slab_problem(
+    x, rows$y, class_weights(weights, rows$y) / repeats, is_candidate, is_concept, task$threads, call
+  )
   run <- sample_slab(problem, chains, sweeps, task$threads, call)
 
   groups <- select_findings(run$groups, fdr)

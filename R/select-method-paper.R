@@ -11,7 +11,8 @@ NULL
 
 method_paper <- function() {
   list(
-    run = run_repeats, summarise = summarise_repeats, describe = describe_repeats, advise = advise_repeats, min_docs = 1,
+    run = run_repeats, summarise = summarise_repeats, describe = describe_repeats, advise = advise_repeats,
+    min_docs = 1,
     plots = list(frequency = plot_repeat_shares, cv = plot_mean_curve, path = plot_selection_path, alpha = plot_tuning)
   )
 }

@@ -26,14 +26,15 @@ count_flow <- function(split) {
 }
 
 #' @param by Character vector: kept columns to describe beside the covariates.
-#' @return A data frame with a row for each `part`, `variable` and `level`: its `count` of `rows`; or, for a number, whose
-#'   level is `NA`, its `mean` and `sd`.
+#' @return A data frame with a row for each `part`, `variable` and `level`: its `count` of `rows`; or, for a number,
+#'   whose level is `NA`, its `mean` and `sd`.
 #' @noRd
 count_baseline <- function(split, by, call = caller_env()) {
   sides <- list(Training = split$train, Test = split$test)
   do.call(rbind, unname(Map(function(side, part) {
     columns <- c(
-      list(`Concepts in the row` = tabulate(side$counts@i + 1L, nrow(side))), side$covariates[setdiff(names(side$covariates), by)],
+      list(`Concepts in the row` = tabulate(side$counts@i + 1L, nrow(side))),
+      side$covariates[setdiff(names(side$covariates), by)],
       if (length(by) > 0) subgroup_columns(side, by, call)
     )
     do.call(rbind, unname(Map(describe_column, columns, names(columns), part)))
@@ -43,7 +44,8 @@ count_baseline <- function(split, by, call = caller_env()) {
 describe_column <- function(value, variable, part) {
   is_number <- is.numeric(value) && !all(value %in% c(0, 1, NA))
   counts <- c(if (!is_number) c(table(value)), if (anyNA(value)) c(`(missing)` = sum(is.na(value))))
-  rows <- data.frame(level = as.character(names(counts)), count = as.integer(counts), mean = NA[counts * 0 + 1], sd = NA[counts * 0 + 1])
+  none <- rep(NA_real_, length(counts))
+  rows <- data.frame(level = as.character(names(counts)), count = as.integer(counts), mean = none, sd = none)
   if (is_number) {
     known <- value[!is.na(value)]
     rows <- rbind(data.frame(level = NA, count = length(known), mean = mean(known), sd = stats::sd(known)), rows)

@@ -15,7 +15,8 @@
 #' @param ... Passed to [select_cuis()], such as `repeats` or `method`.
 #' @param prop Number between 0 and 1: the share of rows for training. Not used if `data` is a split.
 #' @param decision_threshold Number between 0 and 1: a test row with at least this probability is predicted to be a
-#'   case. Or a target, such as `c(precision = 0.9)` or `c(recall = 0.8)`, for which [choose_threshold()] finds each model's.
+#'   case. Or a target, such as `c(precision = 0.9)` or `c(recall = 0.8)`, for which [choose_threshold()] finds each
+#'   model's.
 #' @param by Character vector: kept columns or covariates whose subgroups are described and measured.
 #' @param seed Whole number. `NULL` draws one from R's random stream; the study records it either way.
 #' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.

@@ -57,7 +57,9 @@ describe_unrefitted <- function(odds_ratios) {
 
 # `NULL` unless the study's models are averages.
 describe_average <- function(study) {
-  if (!is.null(study$refitted[[1]])) "Performance is that of the model average, which uses more than the selected concepts."
+  if (!is.null(study$refitted[[1]])) {
+    "Performance is that of the model average, which uses more than the selected concepts."
+  }
 }
 
 describe_empty <- function(selections) {

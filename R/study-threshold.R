@@ -73,7 +73,9 @@ out_of_fold <- function(fit, data, rows, nfolds, threads, selections, call) {
 #' The concepts that the fit could choose among, pooled as they were for it. A study's model has only its set's.
 #' @noRd
 with_fit_concepts <- function(data, features) {
-  data[c("counts", "concepts", "merged")] <- c(merge_columns(data$counts, data$concepts, features$merged), list(features$merged))
+  data[c("counts", "concepts", "merged")] <- c(
+    merge_columns(data$counts, data$concepts, features$merged), list(features$merged)
+  )
   data[, colnames(data) %in% features$terms$term]
 }
 
@@ -82,7 +84,9 @@ with_fit_concepts <- function(data, features) {
 refitter <- function(fit, rows, threads, selections, call) {
   if (inherits(fit, "cui_predictor")) {
     step <- fit$calibrations[[length(fit$calibrations)]]
-    base <- new_predictor(fit$features, fit$draws, utils::head(fit$calibrations, -1), fit$event, utils::head(fit$memories, -1))
+    base <- new_predictor(
+      fit$features, fit$draws, utils::head(fit$calibrations, -1), fit$event, utils::head(fit$memories, -1)
+    )
     if (any(seen_rows(base, rows))) {
       cli::cli_abort("A recalibrated fit needs the rows that it was recalibrated on, or new ones.", call = call)
     }
@@ -92,7 +96,7 @@ refitter <- function(fit, rows, threads, selections, call) {
   if (is.null(recipe) || length(recipe$lost) > 0) {
     cli::cli_abort(c(
       "The fit cannot be made again on each fold.",
-      x = if (is.null(recipe)) "It was saved by an earlier release." else "Its {.arg {recipe$lost}} cannot be repeated.",
+      x = if (is.null(recipe)) "An earlier release saved it." else "Its {.arg {recipe$lost}} cannot be repeated.",
       i = "Select again, with any groups, weights and covariates in {.fn cui_data}; or pass rows that did not train it."
     ), call = call)
   }

@@ -39,7 +39,8 @@
 #'   [future::plan()], notes that are not in a table file are spread over its workers. Results depend on neither.
 #' @return Mentions for [cui_data()]: a data frame with `doc_id`, `cui`, `name`, `semtypes`, `trigger` (the matched
 #'   text), the flags `negated`, `other_person`, `hypothetical` and `historical`, `section` and `count`. A note with no
-#'   concept has one row, whose `cui` is `NA`. Text columns are factors, but for `doc_id` and `trigger` with `spans = TRUE`.
+#'   concept has one row, whose `cui` is `NA`. Text columns are factors, but for `doc_id` and `trigger` with `spans =
+#'   TRUE`.
 #' @examples
 #' dictionary <- read_dictionary(data.frame(
 #'   cui = c("C0038663", "C0029944", "C0011570"), term = c("suicide attempt", "OD", "depression")

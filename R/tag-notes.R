@@ -25,12 +25,13 @@ over_notes <- function(notes, tagger, id, text, encoding, threads, call = caller
   }
   batches <- if (!is_path) {
     spread(named_texts(notes, id, text, function(row) sprintf("row %d", row), call), tag_batch)
-  } else if (length(notes) == 1 && utils::file_test("-f", notes) && !is_one_note(notes, c(id, note_ids, text), encoding)) {
+  } else if (is_table_file(notes, c(id, note_ids, text), encoding)) {
     job <- new_job(threads, call = call)
-    read_table(notes, c(id %||% note_ids, text), encoding, verbatim = text, what = "notes", call = call, function(rows) {
+    tag_rows <- function(rows) {
       place <- function(row) sprintf("line %.0f of %s", attr(rows, "lines")[row], some_files(notes))
       tag_batch(named_texts(rows, id, text, place, call), tagger, job)
-    })
+    }
+    read_table(notes, c(id %||% note_ids, text), encoding, tag_rows, verbatim = text, what = "notes", call = call)
   } else {
     unlist(spread(note_files(notes, id, call), tag_files, encoding = encoding), recursive = FALSE)
   }
@@ -50,16 +51,17 @@ over_notes <- function(notes, tagger, id, text, encoding, threads, call = caller
 note_ids <- c("note_id", "doc_id", "row_id", "id")
 
 # A .txt file is a table if it has a header: bare names, of which one is a column that is wanted.
-is_one_note <- function(path, columns, encoding) {
-  if (!grepl("\\.txt$", fold_case(path))) {
-    return(FALSE)
+is_table_file <- function(path, columns, encoding) {
+  is_file <- length(path) == 1 && utils::file_test("-f", path)
+  if (!is_file || !grepl("\\.txt$", fold_case(path))) {
+    return(is_file)
   }
   top <- readLines(withr::local_connection(file(path, encoding = encoding)), 10, warn = FALSE, skipNul = TRUE)
   cells <- strsplit(gsub("\"", "", valid_text(top), fixed = TRUE), "[,;\t|]")
   is_header <- function(line) {
     length(line) > 1 && any(fold_name(line) %in% fold_name(columns)) && !any(grepl("^ |(\\S+ ){3}|[.:]$", line))
   }
-  !any(vapply(cells, is_header, NA))
+  any(vapply(cells, is_header, NA))
 }
 
 #' @param notes A data frame or a named character vector.
@@ -89,7 +91,9 @@ named_texts <- function(notes, id, text, place, call) {
   )
   for (problem in names(Filter(any, problems))) {
     rows <- which(problems[[problem]])
-    cli::cli_abort("{length(rows)} note{?s}, first on {place(rows[1])}, {cli::qty(length(rows))}{?has/have} {problem}.", call = call)
+    cli::cli_abort(
+      "{length(rows)} note{?s}, first on {place(rows[1])}, {cli::qty(length(rows))}{?has/have} {problem}.", call = call
+    )
   }
   rlang::set_names(notes, valid_text(ids))
 }

@@ -114,7 +114,8 @@ coded_rules <- function(rules, call = caller_env()) {
   names <- unique(sections$section)
   list(
     cues = list(
-      phrase = cues$phrase, action = match(cues$action, cue_actions) - 1L, flags = flag_bits(cues$flag), reach = cues$reach
+      phrase = cues$phrase, action = match(cues$action, cue_actions) - 1L, flags = flag_bits(cues$flag),
+      reach = cues$reach
     ),
     headings = list(
       phrase = sections$phrase, action = rep(length(cue_actions), nrow(sections)), flags = flag_bits(sections$flag),

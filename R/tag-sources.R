@@ -24,10 +24,14 @@ add_source <- function(terms, source, options, call) {
       i = "Unzip an archive, download an ontology's OBO edition, and open a saved dictionary with {.fn readRDS}."
     ), call = call)
   } else {
-    read_table(path, c("cui", "term"), options$encoding, ragged = TRUE, what = "dictionary", call = call, function(rows) {
+    add_rows <- function(rows) {
       place <- function(row) sprintf("Line %.0f of %s", attr(rows, "lines")[row], some_files(path))
       add_term_rows(terms, rows, place, call)
-    }, as_written = "term")
+    }
+    read_table(
+      path, c("cui", "term"), options$encoding, add_rows, ragged = TRUE, what = "dictionary", as_written = "term",
+      call = call
+    )
     valid_text(basename(path))
   }
 }
@@ -42,10 +46,12 @@ add_term_rows <- function(terms, table, place, call) {
     values <- table[[find_column(name, names(table), call, "source")]]
     as_id(if (is.list(values)) vapply(values, paste, "", collapse = ";") else values, name, call)
   }
-  rows <- list(cui = column("cui", TRUE), term = column("term", TRUE), name = column("name"), semtypes = column("semtypes"))
+  rows <- list(
+    cui = column("cui", TRUE), term = column("term", TRUE), name = column("name"), semtypes = column("semtypes")
+  )
   bad <- which(is.na(rows$cui) != is.na(rows$term) | !validUTF8(rows$term))[1]
   if (!is.na(bad)) {
-    cause <- if (is.na(rows$cui[bad])) "has no cui" else if (is.na(rows$term[bad])) "has no term" else "is not UTF-8 text"
+    cause <- c("has no cui", "has no term", "is not UTF-8 text")[is.na(c(rows$cui[bad], rows$term[bad], NA))][1]
     cli::cli_abort("{place(bad)} {cause}. Correct it, or remove it.", call = call)
   }
   listed <- grep("|", rows$term, fixed = TRUE)[1]
@@ -74,7 +80,8 @@ add_rrf <- function(terms, folder, options, call) {
     unknown <- if (length(found[[arg]]) > 0) setdiff(options[[arg]], found[[arg]])
     if (length(unknown) > 0) {
       cli::cli_abort(c(
-        "{.arg {arg}} has {some_of(unknown)}, which {some_files(names[1])} lacks.", i = "It has {some_of(found[[arg]], 30)}."
+        "{.arg {arg}} has {some_of(unknown)}, which {some_files(names[1])} lacks.",
+        i = "It has {some_of(found[[arg]], 30)}."
       ), call = call)
     }
   }
@@ -83,7 +90,10 @@ add_rrf <- function(terms, folder, options, call) {
     return("MedGen")
   }
   release <- regmatches(normalizePath(folder), regexpr("20[0-9]{2}A[AB]", normalizePath(folder)))
-  paste(c("UMLS", release, if (length(options$vocabularies) > 0) paste("from", toString(options$vocabularies))), collapse = " ")
+  paste(
+    c("UMLS", release, if (length(options$vocabularies) > 0) paste("from", toString(options$vocabularies))),
+    collapse = " "
+  )
 }
 
 #' One RRF file, or its parts in order. Where it is both plain and gzipped, the plain one.

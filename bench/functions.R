@@ -97,7 +97,9 @@ modelling <- alist(
 )
 phenotyping <- alist(
   simulate_hospital = simulate_hospital(rows, 0.1, seed = 1),
-  window_notes = window_notes(simulate_hospital$patients, simulate_hospital$notes, "patient", "index_date", "date", 365),
+  window_notes = window_notes(
+    simulate_hospital$patients, simulate_hospital$notes, "patient", "index_date", "date", 365
+  ),
   merge_cuis = merge_cuis(split_data, list(C0029944 = "C4018909")),
   name_cuis = name_cuis(split_data, read_dictionary),
   choose_threshold = choose_threshold(refit, split_data, recall = 0.8, seed = 1),

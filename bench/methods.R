@@ -5,8 +5,8 @@
 #
 # Each scenario has a population of 20,000 notes. A cohort gets its own planted effects, then notes drawn with
 # replacement, then outcomes from the logistic model; 70% are for training. An effect is found if its concept or a
-# near-duplicate made from it is selected. Any other selected concept is false, however closely it follows a planted one.
-# Predictions are scored against the true probabilities of 2,000 notes of the population.
+# near-duplicate made from it is selected. Any other selected concept is false, however closely it follows a planted
+# one. Predictions are scored against the true probabilities of 2,000 notes of the population.
 #
 # An interval's estimand is the concept's coefficient in the logistic regression on the selected concepts, fitted to
 # the whole population's true probabilities. It is what an endless cohort would give for that selection.
@@ -128,7 +128,8 @@ try_method <- function(method, cohort, population, seed, coverage) {
   origin <- sub("_.*", "", selection$selected)
   link <- predict(if (method == "bayes") selection else model, population[1:2000, ])
   result <- c(
-    true = sum(cohort$planted %in% origin), false = sum(!origin %in% cohort$planted), score_link(link, cohort$risk[1:2000])
+    true = sum(cohort$planted %in% origin), false = sum(!origin %in% cohort$planted),
+    score_link(link, cohort$risk[1:2000])
   )
   if (!coverage) {
     return(c(result, held_out.covering = 0, held_out.intervals = 0, training.covering = 0, training.intervals = 0))
@@ -173,7 +174,9 @@ summarise_runs <- function(runs) {
 if (identical(commandArgs(TRUE), "intervals")) {
   source(file.path("bench", "intervals.R"))
 } else {
-  runs <- do.call(rbind, lapply(seq_len(nrow(scenarios)), function(i) run_scenario(scenarios[i, ], 50, 20000 + 1000 * i)))
+  runs <- do.call(
+    rbind, lapply(seq_len(nrow(scenarios)), function(i) run_scenario(scenarios[i, ], 50, 20000 + 1000 * i))
+  )
   runs <- rbind(runs, transform(runs[runs$scenario %in% scenarios$scenario[1:3], ], scenario = "the first three"))
   cell <- paste(runs$scenario, runs$method)
   source(file.path("bench", "measure.R"))

@@ -105,7 +105,9 @@ rates <- c(
   "two threads" = rate(function() find_concepts(notes, small)),
   "from files, one thread" = rate(function() find_concepts(files, small, threads = 1)),
   "from a table, one thread" = rate(function() find_concepts(table, small, threads = 1)),
-  "quanteda, with tokenising" = rate(function() quanteda::tokens_lookup(quanteda::tokens(notes), peer, valuetype = "fixed"))
+  "quanteda, with tokenising" = rate(
+    function() quanteda::tokens_lookup(quanteda::tokens(notes), peer, valuetype = "fixed")
+  )
 )
 
 meta <- tempfile()

@@ -19,7 +19,9 @@ fold_characters <- function(codes) {
   )[, 2]
   folded <- ifelse(is.na(named), folded, sub("lamda", "lambda", tolower(named)))
   is_foreign <- !stringi::stri_enc_isascii(folded)
-  folded[is_foreign] <- ifelse(is("[\\p{L}\\p{M}]")[is_foreign], stringi::stri_trans_tolower(folded[is_foreign], "en"), "*")
+  folded[is_foreign] <- ifelse(
+    is("[\\p{L}\\p{M}]")[is_foreign], stringi::stri_trans_tolower(folded[is_foreign], "en"), "*"
+  )
   folded[is("[\\p{S}\\p{No}]") & !is("[\u00b2\u00b3\u00b9\u2080-\u2089\u2212\uff00-\uff5e]")] <- "*"
   folded[is("\\p{Z}")] <- " "
   folded[is("\\p{Cf}")] <- ""
@@ -32,7 +34,9 @@ fold_characters <- function(codes) {
   folded[match(names(special), characters)] <- special
   data.frame(code = codes, folded)[folded != characters & !is("\\p{Cn}"), ]
 }
-unicode_folds <- fold_characters(c(0x80:0x52F, 0x1E00:0x27BF, 0x3000:0x303F, 0xF000:0xF0FF, 0xFB00:0xFB06, 0xFE00:0xFF5E))
+unicode_folds <- fold_characters(
+  c(0x80:0x52F, 0x1E00:0x27BF, 0x3000:0x303F, 0xF000:0xF0FF, 0xFB00:0xFB06, 0xFE00:0xFF5E)
+)
 unicode_folds <- rbind(unicode_folds, data.frame(code = 0x1F300:0x1F64F, folded = "*"))
 rownames(unicode_folds) <- NULL
 save(semantic_types, unicode_folds, file = "R/sysdata.rda", compress = "xz")

@@ -30,7 +30,9 @@ local_files <- function(..., frame = parent.frame()) {
   files <- list(...)
   for (name in names(files)) {
     dir.create(dirname(file.path(folder, name)), showWarnings = FALSE)
-    bytes <- if (is.raw(files[[name]])) files[[name]] else charToRaw(enc2utf8(paste0(files[[name]], "\n", collapse = "")))
+    bytes <- if (is.raw(files[[name]])) files[[name]] else charToRaw(
+      enc2utf8(paste0(files[[name]], "\n", collapse = ""))
+    )
     connection <- (if (endsWith(name, ".gz")) gzfile else file)(file.path(folder, name), "wb")
     writeBin(bytes, connection)
     close(connection)

@@ -2,7 +2,9 @@ d <- logistic_example(n = 300, p = 6)
 data <- as_notes(d$x, d$y)
 
 test_that("counts are pooled into the top of each chain, negated ones apart", {
-  merged <- merge_cuis(data, data.frame(cui = c("C2", "C3", "C4"), into = c("C1", "C2", "New"), name = c(NA, NA, "Mine")))
+  merged <- merge_cuis(
+    data, data.frame(cui = c("C2", "C3", "C4"), into = c("C1", "C2", "New"), name = c(NA, NA, "Mine"))
+  )
   expect_identical(colnames(merged), c("C0", "C1", "C5", "C6", "New"))
   expect_equal(unname(merged$counts[, "C1"]), rowSums(d$x[, 1:3]))
   expect_identical(merged$concepts$name[c(2, 5)], c("Concept C1", "Mine"))

@@ -41,13 +41,19 @@ test_that("no note after the index date is kept, however the dates are written",
 
 test_that("files give the same window, and what is unclear is refused", {
   folder <- local_files(
-    labels.csv = c("MRN;Index;y", paste(patients$mrn, c("1 Mar 2020", "1 Mar 2020", "15 Jun 2020"), patients$y, sep = ";")),
+    labels.csv = c(
+      "MRN;Index;y", paste(patients$mrn, c("1 Mar 2020", "1 Mar 2020", "15 Jun 2020"), patients$y, sep = ";")
+    ),
     notes.csv = c("note_id,mrn,date,text", do.call(paste, c(notes, "\"Some, text\"", sep = ",")))
   )
-  expect_identical(window_of(file.path(folder, "labels.csv"), file.path(folder, "notes.csv"))$note_id, window_of()$note_id)
+  expect_identical(
+    window_of(file.path(folder, "labels.csv"), file.path(folder, "notes.csv"))$note_id, window_of()$note_id
+  )
   expect_says(window_of(transform(patients, index = "01/03/2020")), "day or month first")
   expect_says(window_of(transform(patients, index = 43891)), "numbers, not dates")
-  expect_says(window_of(dated = transform(notes, date = replace(date, 4, ""))), "missing for 1 row of `notes`, first row 4")
+  expect_says(
+    window_of(dated = transform(notes, date = replace(date, 4, ""))), "missing for 1 row of `notes`, first row 4"
+  )
   expect_says(window_of(patients[c(1, 1), ]), "one row a patient")
   expect_says(window_of(transform(patients, mrn = c("A", "b", "c"))), "upper and lower case")
   expect_says(window_of(transform(patients, index = "2010-01-01")), "No note is in")
@@ -57,7 +63,9 @@ test_that("files give the same window, and what is unclear is refused", {
 
 test_that("missing covariates get the training rows' mean or commonest level", {
   d <- logistic_example(n = 300)
-  extra <- list(age = replace(as.character(20 + 1:300 %% 50), c(1:9, 290:300), ""), sex = c("f", "m", "m", NA)[1:300 %% 4 + 1])
+  extra <- list(
+    age = replace(as.character(20 + 1:300 %% 50), c(1:9, 290:300), ""), sex = c("f", "m", "m", NA)[1:300 %% 4 + 1]
+  )
   expect_says(as_notes(d$x, d$y, extra, covariates = "age"), "impute = TRUE")
   data <- as_notes(d$x, d$y, extra, covariates = c("age", "sex"), impute = TRUE)
   model <- refit("C1", split_at(data, 1:200))

@@ -22,7 +22,7 @@ test_that("pairs are those that cor() finds, and a chain does not join its ends"
   x <- matrix(rbinom(400, 1, 0.4), 400, 12)
   for (j in 2:12) x[, j] <- abs(x[, j - 1] - (runif(400) < 0.025))
   close <- which(cor(x) >= 0.9 & upper.tri(cor(x)), arr.ind = TRUE)
-  expect_equal(correlated_pairs(as_sparse(x), 0.9), unname(close))
+  expect_equal(as.matrix(correlated_pairs(as_sparse(x), 0.9)[1:2]), close, ignore_attr = TRUE)
   lead <- lead_columns(as_sparse(x), as_sparse(x), 1:12)
   expect_true(all(cor(x)[cbind(1:12, lead)] >= 0.9))
   expect_true(length(unique(lead)) %in% 2:8)

@@ -32,7 +32,9 @@ test_that("the likely missed cases are the controls that score highest", {
 })
 
 test_that("recalibration is glm()'s regression on the log odds", {
-  rows <- function(side) data.frame(y = side$y, score = predict(selection, side), code = side$kept$code, w = side$weights)
+  rows <- function(side) {
+    data.frame(y = side$y, score = predict(selection, side), code = side$kept$code, w = side$weights)
+  }
   cases <- list(list(y ~ score), list(y ~ offset(score), slope = FALSE), list(y ~ score + code, with = "code"))
   for (case in cases) {
     corrected <- do.call(recalibrate, c(list(selection, reviewed), case[-1]))
@@ -49,7 +51,9 @@ test_that("no row that made a recalibrated fit passes as held out", {
   corrected <- recalibrate(selection, reviewed, "code")
   expect_says(evaluate(corrected, relabel(charts, hospital$reviews, "case")), "not held out")
   expect_prints(evaluate(corrected, reviewed$train, resamples = 0), "These rows trained the model")
-  expect_says(evaluate(corrected, split$test[!rownames(split$test) %in% rownames(charts), ]), "uses code as a predictor")
+  expect_says(
+    evaluate(corrected, split$test[!rownames(split$test) %in% rownames(charts), ]), "uses code as a predictor"
+  )
 })
 
 skip_if_not_installed("jsonlite")
@@ -89,29 +93,40 @@ test_that("a model's file keeps its guards, and a damaged one is refused", {
 
 test_that("a file of version 1 still reads", {
   read <- read_model(test_path("fixtures", "model-version-1.json"))
-  expect_equal(predict(read, data.frame(C1 = c(0, 3), age = 50)), 0.5 + 2 * (c(-2, -0.5) + 0.02 * 50), ignore_attr = TRUE)
+  expect_equal(
+    predict(read, data.frame(C1 = c(0, 3), age = 50)), 0.5 + 2 * (c(-2, -0.5) + 0.02 * 50), ignore_attr = TRUE
+  )
 })
 
 test_that("the report has the flow, the baseline, the equation, thresholds and subgroups", {
   skip_if_not_installed("htmltools")
-  study <- suppressMessages(cui_study(split, method = "bayes", by = "sex", decision_threshold = c(recall = 0.7), seed = 1))
-  expect_identical(study$performances[[1]]$threshold, choose_threshold(study$selections[[1]], split, recall = 0.7, seed = 1))
+  study <- suppressMessages(
+    cui_study(split, method = "bayes", by = "sex", decision_threshold = c(recall = 0.7), seed = 1)
+  )
+  expect_identical(
+    study$performances[[1]]$threshold, choose_threshold(study$selections[[1]], split, recall = 0.7, seed = 1)
+  )
   flow <- stats::setNames(study$flow$count, study$flow$step)
   day <- hospital$notes$date - hospital$patients$index_date[match(hospital$notes$patient, hospital$patients$patient)]
-  expect_equal(unname(flow[c("Left out: after the window", "Notes in the window")]), c(sum(day > 0), sum(day %in% -365:0)))
+  expect_equal(
+    unname(flow[c("Left out: after the window", "Notes in the window")]), c(sum(day > 0), sum(day %in% -365:0))
+  )
   expect_equal(flow[["Among them, with no note in the window"]], sum(is.na(window$note_id)))
   age <- study$baseline[study$baseline$variable == "age" & study$baseline$part == "Test", ]
   expect_equal(age$mean[1], mean(split$test$covariates$age, na.rm = TRUE))
 
-  page <- function(...) paste(readLines(write_report(study, withr::local_tempfile(fileext = ".html"), ...)), collapse = "\n")
+  file <- withr::local_tempfile(fileext = ".html")
+  page <- function(...) paste(readLines(write_report(study, file, ...)), collapse = "\n")
   text <- page()
-  for (part in c("Table 1. ", "Figure 1. ", "Baseline", "equation", "each threshold", "sex: female", "TRIPOD", "a recall of 0.7")) {
+  for (part in c(
+    "Table 1. ", "Figure 1. ", "Baseline", "equation", "each threshold", "sex: female", "TRIPOD", "a recall of 0.7"
+  )) {
     expect_match(text, part, fixed = TRUE)
   }
   expect_no_match(text, "paper's|A000|withheld")
   expect_match(text, sprintf("%.6g", coef(study$models[[1]])[[2]]), fixed = TRUE)
   cells <- function(text) as.integer(stringi::stri_match_all_regex(text, "<td>(\\d+)( \\([\\d.]+\\))?</td>")[[1]][, 2])
-  counted <- function(text) cells(sub("(?s)^.*?<h2>Cohort|<h2>TRIPOD.*", "", sub("(?s)<h2>TRIPOD.*", "", text, perl = TRUE), perl = TRUE))
+  counted <- function(text) cells(sub("(?s)^.*?<h2>Cohort(.*)<h2>TRIPOD.*", "\\1", text, perl = TRUE))
   expect_true(any(counted(text) %in% 1:19))
   expect_false(any(counted(page(min_count = 20)) %in% 1:19))
 })

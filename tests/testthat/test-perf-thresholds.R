@@ -68,7 +68,9 @@ test_that("a subgroup's metrics are those of its rows alone", {
 test_that("a chosen threshold is that of glm()'s out-of-fold predictions", {
   frame <- data.frame(y = d$y, d$x[, 1:5], age = extra$age)[1:2000, ]
   fold <- withr::with_seed(3, draw_folds(frame$y, extra$mrn[1:2000], 5, 1, TRUE))[, 1]
-  held <- unsplit(lapply(1:5, function(k) predict(glm(y ~ ., binomial, frame[fold != k, ]), frame[fold == k, ], "response")), fold)
+  held <- unsplit(
+    lapply(1:5, function(k) predict(glm(y ~ ., binomial, frame[fold != k, ]), frame[fold == k, ], "response")), fold
+  )
   ranked <- frame$y[order(-held)]
   flagged <- function(...) sum(held >= choose_threshold(model, split, ..., seed = 3))
   expect_identical(flagged(recall = 0.8), which(cumsum(ranked) >= 0.8 * sum(ranked))[1])
@@ -80,7 +82,9 @@ test_that("a chosen threshold is that of glm()'s out-of-fold predictions", {
 test_that("the selection is repeated in each fold, and the test rows play no part", {
   noise <- logistic_example(n = 300, p = 500, density = 0.1, effects = 0)
   loose <- split_at(as_notes(noise$x, noise$y), 1:240)
-  overfit <- suppressMessages(refit(select_cuis(loose, repeats = 1, lambda = c(0.05, 0.04), rule = "lambda.min", seed = 1), loose))
+  overfit <- suppressMessages(
+    refit(select_cuis(loose, repeats = 1, lambda = c(0.05, 0.04), rule = "lambda.min", seed = 1), loose)
+  )
   expect_gt(glance(evaluate(overfit, loose$train, resamples = 0))$auc_roc, 0.95)
   outcome <- rlang::catch_cnd(choose_threshold(overfit, loose, precision = 0.9, seed = 1))
   expect_match(conditionMessage(outcome), "No threshold reaches|rests on only")

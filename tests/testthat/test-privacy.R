@@ -34,7 +34,7 @@ holding_data <- c(
 
 test_that("every class of the package is tested here, or is known to hold data", {
   methods <- getNamespaceInfo("cuiselect", "S3methods")
-  classes <- setdiff(unlist(methods[, 2]), c("matrix", "Matrix", "data.frame"))
+  classes <- setdiff(unlist(methods[, 2]), c("matrix", "Matrix", "data.frame", "character"))
   expect_setequal(classes, c(vapply(results, function(result) class(result)[1], ""), holding_data))
 })
 

@@ -178,6 +178,8 @@ test_that("stray quotes swallow no row, and errors give the file's own line in a
 test_that("a table is read alike in every locale", {
   path <- write_output(c("\ufeffID,SITE", "1,Z\u00fcrich\u00a0"), "a.csv")
   in_odd_locales(function() {
-    expect_identical(read_whole_table(path, c("id", "site"), "UTF-8", "table", NULL), data.frame(ID = "1", SITE = "Z\u00fcrich"))
+    expect_identical(
+      read_whole_table(path, c("id", "site"), "UTF-8", "table", NULL), data.frame(ID = "1", SITE = "Z\u00fcrich")
+    )
   })
 })

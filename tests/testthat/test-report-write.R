@@ -38,8 +38,9 @@ test_that("a Word report has the same text, tables and figures", {
   file <- local_report(study, mentions, extension = ".docx")
   document <- xml2::read_xml(unz(file, "word/document.xml"))
   expect_match(xml2::xml_text(document), paste("five", markup), fixed = TRUE)
-  expect_length(xml2::xml_find_all(document, "//w:tbl"), 11)
-  expect_length(grep("^word/media/", utils::unzip(file, list = TRUE)$Name), 5)
+  page <- xml2::read_html(local_report(study, mentions))
+  expect_length(xml2::xml_find_all(document, "//w:tbl"), length(xml2::xml_find_all(page, "//table")))
+  expect_length(grep("^word/media/", utils::unzip(file, list = TRUE)$Name), length(xml2::xml_find_all(page, "//img")))
 })
 
 test_that("the methods tell the settings that were used", {
@@ -130,7 +131,7 @@ test_that("the report says only what is true of a matrix, split by site, with we
   for (wanted in c('rows by "site"', "Sampling weights were used", "design effect", "No concept is in 1 row.")) {
     expect_match(text, wanted, fixed = TRUE)
   }
-  expect_false(grepl("at random|UMLS|[Nn]egat(ed|ion)|Table 2|SECRET", text))
+  expect_false(grepl("at random|UMLS|[Nn]egat(ed|ion)|paper's|SECRET", text))
 })
 
 test_that("a study with too many terms to refit keeps its selections and their performance", {
@@ -154,7 +155,7 @@ test_that("long tables are cut short in place, and whole in an appendix", {
   ratios <- subset(tidy(long$odds_ratios$All), cases + controls > 0)
   page <- xml2::read_html(local_report(long))
   terms <- function(side, caption) {
-    path <- "//h2[starts-with(., 'Appendix')]/%s::table[starts-with(caption, '%s')]/tbody/tr/td[1]"
+    path <- "//h2[starts-with(., 'Appendix')]/%s::table[contains(caption, '%s')]/tbody/tr/td[1]"
     xml2::xml_text(xml2::xml_find_all(page, sprintf(path, side, caption)))
   }
   expect_identical(terms("preceding", "Odds ratios"), ratios$term[order(ratios$p.value)][1:30])

@@ -96,7 +96,9 @@ test_that("case-control weights raise no false finding, and give the population'
     data <- as_notes(noise$x, noise$y, list(weight = weight), weights = "weight")
     fit <- select_bayes(data)
     expect_length(fit$selected, 0)
-    expect_equal(weighted.mean(predict(fit, data, "response"), weight), weighted.mean(noise$y, weight), tolerance = 1e-3)
+    expect_equal(
+      weighted.mean(predict(fit, data, "response"), weight), weighted.mean(noise$y, weight), tolerance = 1e-3
+    )
   }
 })
 
@@ -143,7 +145,9 @@ test_that("a study leads with the average, and its methods say what was done", {
   expect_identical(study$refitted$All, evaluate(refit(selection, split), split))
   expect_prints(study, "that of the model average")
   text <- paste(methods_text(study), collapse = " ")
-  for (words in c("spike-and-slab", "at least 5 training rows", "and note length", "any of the finding's", "250 post")) {
+  for (words in c(
+    "spike-and-slab", "at least 5 training rows", "and note length", "any of the finding's", "250 post"
+  )) {
     expect_match(text, words, fixed = TRUE)
   }
   expect_no_match(text, "elastic|for prediction|counted once")

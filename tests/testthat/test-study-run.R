@@ -72,7 +72,7 @@ test_that("results print within 80 columns, and lead with held-out intervals", {
   expect_match(capture.output(summary(study))[1], "held-out")
   expect_output(print(paper_table(study, 3)), "not\\s+adjusted\\s+for\\s+selection")
   expect_equal(unique(tidy(study)$rows), "held-out")
-  expect_equal(tidy(study, "performance")$model, rep(c("Full", "Reduced"), each = 9))
+  expect_equal(tidy(study, "performance")$model, rep(c("Full", "Reduced"), each = 12))
   for (type in c("pr", "roc")) {
     expect_equal(sub(":.*", "", levels(autoplot(study, type)$data$model)), c("Full", "Reduced"))
   }

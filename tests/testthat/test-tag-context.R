@@ -10,7 +10,8 @@ test_that("negation runs to the end of its clause", {
     "No fever, cough or depression.", "F:n C:n D:n", "No fever but a cough.", "F:n C", "No fever. Cough.", "F:n C",
     "No fever; cough.", "F:n C", "No fever, has a cough.", "F:n C", "She doesn't have a fever.", "F:n",
     "No evidence that he has depression.", "D:n", "No change in depression.", "D", "Overdose cannot be ruled out.", "O",
-    "Migraine without aura and fever.", "M F", "Cough (not new) and fever.", "C F", "No fever per Dr. Ash or cough.", "F:n C:n",
+    "Migraine without aura and fever.", "M F", "Cough (not new) and fever.", "C F", "No fever per Dr. Ash or cough.",
+    "F:n C:n",
     "No distress Psych: depression", "D", "Negative fever, negative cough.", "F:n C:n", "Culture negative fever.", "F",
     "Did not want to be here after all that time with depression.", "D", "NO FEVER OR COUGH.", "F:n C:n"
   )
@@ -22,7 +23,8 @@ test_that("so it does backwards, and in forms", {
     "Fever workup was negative for overdose.", "F O:n", "She was ruled out for overdose.", "O:n",
     "She has not noted any fever.", "F:n", "Overdose was ruled out.", "O:n",
     "Fever, cough and depression were denied.", "F:n C:n D:n",
-    "Has a cough, fever was absent.", "C F:n", "Fever: no\nCough: yes", "F:n C", "Fever: denies\nDepression is severe", "F:n D",
+    "Has a cough, fever was absent.", "C F:n", "Fever: no\nCough: yes", "F:n C", "Fever: denies\nDepression is severe",
+    "F:n D",
     "Fever? No. Cough? Yes.", "F:n C", "Depression: denies overdose.", "D O:n", "(-) fever (+) cough", "F:n C",
     "[ ] fever\n[x] cough", "F:n C", "\u2610 Fever \u2612 Cough", "F:n C", "fever-free", "F:n",
     "Denies:\n- fever\n- cough\n\nDepression", "F:n C:n D", "Denies:\n1. Fever\n2. Cough\nHas depression.", "F:n C:n D"
@@ -45,9 +47,11 @@ test_that("an event that did happen is not negated with what is said about it", 
   expect_tags(
     dictionary,
     "He does not remember the overdose.", "O", "This was not her first suicide attempt.", "S",
-    "Denies depression with this overdose.", "D:n O", "No complications from overdose.", "O", "Denies the overdose.", "O:n",
+    "Denies depression with this overdose.", "D:n O", "No complications from overdose.", "O", "Denies the overdose.",
+    "O:n",
     "No fever p/w overdose", "F:n O", "Unclear if the overdose was a suicide attempt.", "O S",
-    "No pain in the chest or fever.", "F:n", "Non-compliance, depression and cough", "D C", "Not eating, depression", "D",
+    "No pain in the chest or fever.", "F:n", "Non-compliance, depression and cough", "D C", "Not eating, depression",
+    "D",
     "No fever, occasional cough", "F:n C", "Her mother died last year, leading to depression.", "D",
     "Her husband was at work during an overdose.", "O", "A single mother with depression.", "D",
     "Her father was diagnosed with depression.", "D:o", "She doesn\u0092t have a fever.", "F:n"
@@ -76,7 +80,8 @@ test_that("a relative's illness is not the patient's, but a relative's account i
     "Her father died of an overdose.", "O:o", "A sister with depression.", "D:o", "Depression in her mother.", "D:o",
     "Family history of depression and overdose.", "D:oh O:oh", "Depression (mother).", "D:o",
     "Her mother reports a suicide attempt.", "S", "Found by her husband with an overdose.", "O",
-    "Took her mother's tablets in a suicide attempt.", "S", "Her mother has depression and she took an overdose.", "D:o O",
+    "Took her mother's tablets in a suicide attempt.", "S", "Her mother has depression and she took an overdose.",
+    "D:o O",
     "Mother of two with depression.", "D", "Her husband left her last week, leading to an overdose.", "O"
   )
 })
@@ -84,7 +89,8 @@ test_that("a relative's illness is not the patient's, but a relative's account i
 test_that("what might happen is hypothetical, and what did is historical", {
   expect_tags(
     dictionary,
-    "Call if she has a fever or cough.", "F:y C:y", "Tablets as needed for fever.", "F:y", "At risk of overdose.", "O:y",
+    "Call if she has a fever or cough.", "F:y C:y", "Tablets as needed for fever.", "F:y", "At risk of overdose.",
+    "O:y",
     "Admitted to rule out overdose.", "O:y", "Return for:\n- fever\n- cough", "F:y C:y",
     "H/o depression, presents with overdose.", "D:h O", "An overdose 3 years ago.", "O:h", "Overdose in 1998.", "O:h",
     "A two-day history of cough.", "C", "No history of overdose.", "O:nh", "A 40-year-old with fever.", "F"
@@ -95,14 +101,17 @@ test_that("a section's flag ends with it", {
   expect_tags(
     dictionary,
     "Family History:\nDepression\nMother: overdose\nHospital Course:\nFever", "D:o O:o F",
-    "FAMILY HISTORY\n\nDepression.\n\nShe took an overdose.", "D:o O", "FH: depression. Mood today: depression.", "D:o D",
+    "FAMILY HISTORY\n\nDepression.\n\nShe took an overdose.", "D:o O", "FH: depression. Mood today: depression.",
+    "D:o D",
     "Family history: depression. The patient took an overdose.", "D:o O", "PMH:\n1. Depression\n2. Cough", "D:h C:h",
     "FAMILY HISTORY:, Depression.,WOUND CARE:, Fever.", "D:o F", "History of Present Illness: fever", "F",
     "Family history: none\nSocial and family history: overdose", "O"
   )
 })
 
-note <- c(a = "Overdose.\nReview of Systems:\nLungs: cough\nPast Medical History: depression\nAssessment and Plan\nFever")
+note <- c(
+  a = "Overdose.\nReview of Systems:\nLungs: cough\nPast Medical History: depression\nAssessment and Plan\nFever"
+)
 
 test_that("mentions name their section, and can be kept by it", {
   found <- find_concepts(note, dictionary)
@@ -115,7 +124,9 @@ test_that("mentions name their section, and can be kept by it", {
 
 test_that("a cue still acts where its words are a concept", {
   umls <- terms_of(H = "history", M = "mother", N = "negative", F = "fever", X = "family history of cough")
-  expect_tags(umls, "Negative for fever.", "N F:n", "Mother has fever.", "M F:o", "Family history of cough or fever", "X F:o")
+  expect_tags(
+    umls, "Negative for fever.", "N F:n", "Mother has fever.", "M F:o", "Family history of cough or fever", "X F:o"
+  )
 })
 
 test_that("users' rules extend the built-in ones, or replace them", {

@@ -1,12 +1,14 @@
 conso <- c(
   conso_rows("C0000002", "Pyrexia", status = "S|L1|PF|S1|Y", source = "SNOMEDCT_US"),
-  conso_rows("C0000002", "fever", status = "P|L1|VC|S1|Y"), conso_rows("C0000002", "Fever"), conso_rows("C0000002", "Fever"),
+  conso_rows("C0000002", "fever", status = "P|L1|VC|S1|Y"), conso_rows("C0000002", "Fever"),
+  conso_rows("C0000002", "Fever"),
   conso_rows("C0000002", "Fi\u00e8vre", "FRE"), conso_rows("C0000002", "Ague", status = "S|L1|PF|S1|Y", suppress = "O"),
   conso_rows("C0000001", "\"NA\" level"), conso_rows("C0000003", "Untyped thing")
 )
 sty <- c("C0000001|T059|||AT1||", "C0000002|T184|A2|Sign or Symptom|AT2|256|", "C0000002|T033|||AT3||")
 expected <- data.frame(
-  cui = c(rep("C0000002", 3), "C0000001", "C0000003"), term = c("Pyrexia", "fever", "Fever", "\"NA\" level", "Untyped thing"),
+  cui = c(rep("C0000002", 3), "C0000001", "C0000003"),
+  term = c("Pyrexia", "fever", "Fever", "\"NA\" level", "Untyped thing"),
   preferred = c(FALSE, TRUE, TRUE, TRUE, TRUE), name = c(rep("Fever", 3), "\"NA\" level", "Untyped thing"),
   semtypes = c(rep("fndg,sosy", 3), "lbpr", "")
 )
@@ -63,7 +65,8 @@ test_that("a broken or incomplete UMLS is refused, with its file and line", {
 })
 
 obo <- c(
-  "format-version: 1.2", "data-version: 2020-01-01", "", "[Term]", "id: X:1", "name: high fever {source=\"a\"} ! comment",
+  "format-version: 1.2", "data-version: 2020-01-01", "", "[Term]", "id: X:1",
+  "name: high fever {source=\"a\"} ! comment",
   "synonym: \"the \\\"ague\\\"!\" EXACT OMO:1 [ref:1] {a=\"b\"}", "synonym: \"illness\" BROAD []",
   "xref: UMLS_CUI:C0000002 \"label\"", "xref: MESH:D1", "", "[Term]", "id: X:2", "name: gone", "is_obsolete: true", "",
   "[Typedef]", "id: part_of", "name: part of", "[Term]", "id: NCIT:C3", "name: cough",
@@ -90,7 +93,9 @@ test_that("a table is read as people save it, and a bad row is named", {
   terms <- data.frame(cui = c("C1", "C1", "C2"), term = c("low sodium", "NA", "fever"), preferred = "Hyponatremia")
   terms$preferred[3] <- "Fever"
   folder <- local_files(
-    a.csv = c("My terms", "", "CUI;Term;Preferred", "C1;low sodium;Hyponatremia", ";;", "C1;NA;Hyponatremia", "C2; fever ;Fever"),
+    a.csv = c(
+      "My terms", "", "CUI;Term;Preferred", "C1;low sodium;Hyponatremia", ";;", "C1;NA;Hyponatremia", "C2; fever ;Fever"
+    ),
     b.csv = c("cui,term", "C1,fever", "", "C2,")
   )
   expect_identical(tidy(read_dictionary(file.path(folder, "a.csv"))), tidy(read_dictionary(terms)))

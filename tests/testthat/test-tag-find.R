@@ -1,5 +1,6 @@
 dictionary <- read_dictionary(
-  data.frame(cui = c("C1", "C2"), term = c("Fever", "M\u00e9ni\u00e8re disease"), semtypes = c("T184", "dsyn")), name = "Mine"
+  data.frame(cui = c("C1", "C2"), term = c("Fever", "M\u00e9ni\u00e8re disease"), semtypes = c("T184", "dsyn")),
+  name = "Mine"
 )
 notes <- c(`007` = "Fever, fever  and\tfever. No fever.", b = "", c = "Has \"M\u00e9ni\u00e8re\n disease\".")
 mentions <- find_concepts(notes, dictionary)
@@ -93,7 +94,9 @@ test_that("the audit and the methods name the dictionary", {
   text <- methods_text(quick_study(data))[1]
   expect_match(text, "dictionary tagger, with dictionary.csv", fixed = TRUE)
   expect_match(text, "another person were left out")
-  tagging <- attr(find_concepts(notes, dictionary, sections = "past_history", ambiguous = "all", ignore = "x"), "tagging")
+  tagging <- attr(
+    find_concepts(notes, dictionary, sections = "past_history", ambiguous = "all", ignore = "x"), "tagging"
+  )
   expect_match(toString(describe_tagging(tagging)), "with Mine.*all of them.*used: past history.*1 listed phrase")
   expect_null(cui_data(list(found, mentions))$tagging)
 })

@@ -12,11 +12,13 @@ test_that("spelling and form make no difference", {
   dictionary <- terms_of(
     M = "M\u00e9ni\u00e8re's disease", A = "anemia", T = "brain tumor", E = "pulmonary embolus", D = "type 2 diabetes",
     P = "post-traumatic stress", H = "hypertension", R = "rash", X = "alpha thalassemia", N = "spinal stenosis",
-    K = "kidney failure", L = "enlarged liver", O = "Fever, NOS", Z = "Asthma (disorder)", C = "\u0411\u043e\u043b\u044c"
+    K = "kidney failure", L = "enlarged liver", O = "Fever, NOS", Z = "Asthma (disorder)",
+    C = "\u0411\u043e\u043b\u044c"
   )
   expect_tags(
     dictionary,
-    "MENIERE DISEASE", "M", "Me\u0301nie\u0300re\u2019s disease", "M", "anaemia and anaemic", "A A", "Brain tumours", "T",
+    "MENIERE DISEASE", "M", "Me\u0301nie\u0300re\u2019s disease", "M", "anaemia and anaemic", "A A", "Brain tumours",
+    "T",
     "pulmonary emboli", "E", "Type II diabetes", "D", "diabetes type 2", "D", "type\u00a02\u00a0diabetic", "D",
     "posttraumatic stress", "P", "post traumatic stress", "P", "hypertensive", "H", "rashes", "R",
     "\u03b1-thalassaemia", "X", "spinal stenoses", "N", "renal failure", "K", "failure of the kidneys", "K",
@@ -53,7 +55,8 @@ test_that("acronyms go by their case, as far as the note has any", {
   dictionary <- terms_of("OD", "ALL", "COLD", "HTN", "COPD", "TIA", "FAME", X = "MS", Y = "MS", G = "MG")
   expect_tags(
     dictionary,
-    "She has ALL and had an OD.", "ALL OD", "All is well; a cold.", "", "Two TIAs.", "TIA", "Has htn and copd.", "HTN COPD",
+    "She has ALL and had an OD.", "ALL OD", "All is well; a cold.", "", "Two TIAs.", "TIA", "Has htn and copd.",
+    "HTN COPD",
     "Her fame grew; Tia came.", "", "ALL SYSTEMS CHECKED. COLD HANDS. HTN. TREATED FOR OD.", "HTN OD",
     "had a tia. all well. 75 mg od.", "TIA", "ASPIRIN 75 MG OD", "", "He has MS.", "", "Seen.\nALL: penicillin", "",
     "Reviewed ALL OTHER SYSTEMS today with the team.", "", "Has MG, takes 5 MG.", "",
@@ -62,7 +65,10 @@ test_that("acronyms go by their case, as far as the note has any", {
 })
 
 test_that("an abbreviation means what the note says it does", {
-  dictionary <- terms_of(M = "major depressive disorder", X = "MDD", D = "myotonic dystrophy", O = "OD", G = "glucose dehydrogenase deficiency")
+  dictionary <- terms_of(
+    M = "major depressive disorder", X = "MDD", D = "myotonic dystrophy", O = "OD",
+    G = "glucose dehydrogenase deficiency"
+  )
   expect_tags(
     dictionary,
     "MDD is common. Major depressive disorder (MDD) recurs; MDD again.", "M M M M", "MDD alone.", "X",

@@ -55,14 +55,14 @@ test_that("data saved in format 1 is the data that is made today, and runs a stu
   }
   expect_identical(rbind(old$data[1:9, ], old$data[10:300, ])$group, today$group)
   again <- quick_study(old$data, list(Reduced = paper_semtypes("reduced")))
-  expect_equal(tidy(again, "performance"), tidy(old$study, "performance"))
+  expect_equal(tidy(again, "performance")[1:9, ], tidy(old$study, "performance"))
   expect_says(evaluate(again$models$Reduced, split_data(old$data, seed = 2)), "not held out")
 })
 
 test_that("fits saved in format 1 work on their own split, and refuse another", {
   own <- split_data(old$data, seed = 1)
   expect_equal(coef(suppressMessages(refit(old$selection, own))), coef(old$model))
-  expect_equal(tidy(evaluate(old$model, own)), tidy(old$study$performances$Reduced))
+  expect_equal(tidy(evaluate(old$model, own))[1:9, ], tidy(old$study$performances$Reduced))
   expect_equal(tidy(odds_ratios(old$model)), tidy(old$study$odds_ratios$Reduced))
   expect_says(refit(old$selection, split_data(old$data, seed = 2)), "another split")
   expect_says(evaluate(old$model, split_data(old$data, seed = 2)), "another split")
