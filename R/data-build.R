@@ -112,7 +112,7 @@ cui_data <- function(mentions, labels = NULL, id = "doc_id", outcome = NULL, uni
   check_flag(impute)
   window <- attr(labels, "window")
   id <- window$id %||% id
-  unit <- window_unit(window, unit)
+  unit <- window_unit(window, unit, labels)
   columns <- list(
     id = id, outcome = outcome, unit = unit, group = group, weights = weights, covariates = covariates, keep = keep
   )
@@ -139,7 +139,7 @@ cui_data <- function(mentions, labels = NULL, id = "doc_id", outcome = NULL, uni
   settings <- list(
     event = labelled$event, outcome = outcome, negation = negation, omit = omit, copies = copies, id = unit %||% id,
     flags = intersect(context_flags, gather_batches(batches, "flags")), weights_name = weights, window = window,
-    flow = c(labelled = row_count, no_output = row_count - nrow(rows)),
+    flow = c(labelled = window$patients %||% row_count, no_output = row_count - nrow(rows)),
     tagging = shared_tagging(lapply(batches, function(batch) attr(batch$table, "tagging")))
   )
   new_cui_data(

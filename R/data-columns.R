@@ -87,7 +87,7 @@ parse_dates <- function(text, name, call) {
     problem <- if (length(readings) > 1) "could have the day or month first" else "are not all whole dates of one form"
     cli::cli_abort(c(
       paste0("The dates in {.field {name}} ", problem, "."),
-      i = "Write them like 2020-01-31, or pass {.arg labels} as a data frame with a column of class {.cls Date}."
+      i = "Write them like 2020-01-31, or pass a data frame with a column of class {.cls Date}."
     ), call = call)
   }
   readings[[1]]

@@ -30,7 +30,7 @@ learn_features <- function(rows, weighting = NULL, min_docs = 1, call = caller_e
       covariate = rep(c(FALSE, TRUE), c(length(kept), length(covariates)))
     ),
     weighting = weighting, levels = levels, fill = fill, negation = rows$negation, omit = rows$omit,
-    merged = rows$merged, tagging = rows$tagging,
+    merged = rows$merged, tagging = rows$tagging, window = rows$window,
     matrix_columns = if (from_matrix) columns, named = !is.null(colnames(rows$values))
   )
   if (!from_matrix) {
@@ -145,6 +145,11 @@ check_same_counting <- function(features, rows, call) {
   if (any(is_used & !(moved[seq_along(rows$merged)] == rows$merged) %in% TRUE)) {
     cli::cli_abort(
       "The data's concepts were pooled otherwise than in training. Leave out {.fn merge_cuis}.", call = call
+    )
+  }
+  if (!is.null(features$window) && !is.null(rows$window) && any(features$window != rows$window)) {
+    cli::cli_warn(
+      "The data's window has {.arg before} and {.arg after} of {rows$window} days, but in training {features$window}."
     )
   }
   for (arg in c("negation", "omit")) {

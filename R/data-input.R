@@ -128,7 +128,7 @@ data_rows <- function(data) {
   c(
     list(values = data$counts, concepts = data$concepts, copied = links$copies, has_patients = !is.null(rows$group)),
     rows[setdiff(names(rows), c("group", "kept"))], unclass(as_current(data))[c("event", "negation", "omit", "copies")],
-    list(merged = data$merged, tagging = data$tagging),
+    list(merged = data$merged, tagging = data$tagging, window = window_reach(data$window)),
     if (anyDuplicated(links$cluster)) list(group = links$cluster, patient = links$patient)
   )
 }

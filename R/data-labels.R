@@ -60,7 +60,7 @@ labelled_rows <- function(doc, values, id, call) {
   if (any(filled)) {
     cli::cli_abort(c(
       "{.arg labels} has {sum(filled)} row{?s} with no {.field {id}}, first row {blank[filled][1]} below the header.",
-      i = "Give each row its id, or remove it."
+      i = "Give each row its id, or remove it. But if it came from {.fn window_notes}, pass that result as it is."
     ), call = call)
   }
   if (length(blank) == length(doc)) {

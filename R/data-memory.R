@@ -49,7 +49,7 @@ fit_fingerprints <- function(rows, features) {
 #' @noRd
 seen_rows <- function(fit, rows) {
   prints <- fit_fingerprints(rows, fit$features)
-  seen <- logical(length(rows$y))
+  seen <- logical(nrow(rows$values))
   for (memory in fit$memories) {
     seen <- seen | identical(memory$digest, prints$digest) | (rows$key %||% NA) %in% memory$keys
     if (!identical(rows$copies, "ignore")) {
@@ -79,13 +79,29 @@ check_held_out <- function(fit, split, call = caller_env()) {
   check_new_patients(fit, rows, call)
 }
 
+#' Refuse rows, or patients, that trained the fit
+#' @param remedy String.
+#' @noRd
+check_unseen <- function(fit, rows, remedy, call = caller_env()) {
+  if (is.null(fit$memories)) {
+    cli::cli_abort(c(
+      "The fit was saved before fits remembered their training rows, so these could be among them.", i = "Fit it again."
+    ), call = call)
+  }
+  seen <- seen_rows(fit, rows)
+  if (any(seen)) {
+    abort_seen(fit, seen, "of these {length(seen)} rows", c(i = remedy), call)
+  }
+  check_new_patients(fit, rows, call)
+}
+
 #' A model can recognise a patient in a note that it never saw
 #' @noRd
 check_new_patients <- function(fit, rows, call) {
   known <- which(rows$patient_key %in% unlist(lapply(fit$memories, `[[`, "patients")))
   if (length(known) > 0) {
     cli::cli_abort(c(
-      "{length(known)} of these {length(rows$y)} rows {cli::qty(length(known))}{?is/are} from a group, such as a
+      "{length(known)} of these {nrow(rows$values)} rows {cli::qty(length(known))}{?is/are} from a group, such as a
        patient, that the fit was trained on, and so not held out.",
       same_split_remedy,
       i = "To measure it on known patients all the same, evaluate on data whose {.code $group} you have set to NULL."

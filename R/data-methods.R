@@ -96,6 +96,7 @@ rbind.cui_data <- function(..., deparse.level = 1) {
   rows$content[ids %in% ids[duplicated(ids)]] <- NA
   part <- add_counts(batches, unique(ids))
   # What one batch dropped, another may hold.
+  data$window <- if (!is.null(data$window)) replace(data$window, "counts", list(NULL))
   data$flow <- c(labelled = nrow(part$counts), no_output = 0L)
   new_cui_data(part, fingerprint_rows(take_rows(rows, !duplicated(ids)), part$counts, data$copies), data, notes)
 }
@@ -125,7 +126,7 @@ differing_arguments <- function(a, b) {
       outcome = fold_name(data$outcome), event = fold_label(data$event), negation = data$negation, omit = data$omit,
       unit = if (!is.null(data$notes)) fold_name(data$id), group = is.null(data$rows$group), copies = data$copies,
       weights = is.null(data$weights), covariates = types(data$covariates), keep = types(data$kept),
-      merge_cuis = data$merged
+      merge_cuis = data$merged, window_notes = window_reach(data$window)
     )
   })
   names(which(!mapply(identical, shapes[[1]], shapes[[2]])))

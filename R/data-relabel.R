@@ -37,8 +37,12 @@ relabel <- function(data, labels, outcome, id = data$id, event = NULL, encoding 
     data$kept <- list2DF(replace(c(data$kept), data$outcome, list(data$y)))
   }
   data$y <- reviewed$table$y[match(rownames(data), reviewed$table$doc)]
-  data[c("outcome", "event")] <- list(outcome, reviewed$event)
+  data[c("outcome", "event", "relabelled")] <- list(outcome, reviewed$event, TRUE)
   data
+}
+
+is_relabelled <- function(data) {
+  inherits(data, c("cui_data", "cui_split")) && isTRUE(first_side(data)$relabelled)
 }
 
 #' Kept columns and covariates, by name

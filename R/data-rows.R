@@ -5,7 +5,8 @@ row_fields <- c("y", "group", "weights", "covariates", "kept")
 
 # What cui_data() was told, and what its mentions had. Every subset shares these.
 data_settings <- c(
-  "event", "outcome", "negation", "omit", "flags", "copies", "id", "weights_name", "tagging", "window", "flow", "merged"
+  "event", "outcome", "negation", "omit", "flags", "copies", "id", "weights_name", "tagging", "window", "flow",
+  "merged", "relabelled"
 )
 
 #' @param part A list: `counts` and `concepts`.

@@ -4,9 +4,12 @@
 #' to [cui_data()] as its `labels`, which then makes a row for each patient. A patient with no note in the window is
 #' kept, with no concepts, and counted in the report.
 #'
+#' Filter, join or recode the two tables first, and take the window last: most other functions lose what it records.
+#'
 #' Both ends of the window are included, by calendar day. But if `after` is 0 and an index date has a time of day, a
-#' note of that day counts only if its own time is known and not later. Use `after = -1` to leave out the whole index
-#' day. A missing date, dates that could have the day or the month first, and mixed time zones are errors.
+#' note of that day counts only if its own time is known and not later. Midnight counts as no time. Use `after = -1` to
+#' leave out the whole index day. A missing date, dates that could have the day or the month first, and mixed time zones
+#' are errors.
 #'
 #' @param labels A data frame or the path of a table, with a row for each patient.
 #' @param notes A data frame or the path of a table, with a row for each note. Its text is not needed.
@@ -69,8 +72,11 @@ window_notes <- function(labels, notes, patient, index, date, before, after = 0,
   cli::cli_inform(c(i = sprintf(
     "%s of %s are in the window. Patients with none, who are kept: %s of %s.", format_count(length(inside)),
     count_of(length(ids), "note"), format_count(length(without)), format_count(length(patients))
-  )))
-  structure(table, window = list(id = id, unit = patient, before = before, after = after, counts = counts))
+  ), i = if (anyNA(owner)) paste("Notes of patients with no label:", format_count(counts[["unlabelled"]]))))
+  structure(table, window = list(
+    id = id, unit = patient, before = before, after = after, counts = counts, patients = length(patients),
+    rows = nrow(table)
+  ))
 }
 
 #' @return Integer vector: the place in `patients` of each of `owners`.
@@ -99,10 +105,9 @@ match_patients <- function(owners, patients, ids, call = caller_env()) {
 #' @return For each, a list: its `day`, and the `seconds` since midnight (`NA` if unknown), on one clock.
 #' @noRd
 wall_times <- function(columns, names, call = caller_env()) {
-  zone <- attr(Find(function(column) inherits(column, "POSIXt"), columns), "tzone")[1] %||% ""
   times <- Map(function(column, name) {
     if (inherits(column, "POSIXt")) {
-      column <- format(as.POSIXct(column), "%Y-%m-%d %H:%M:%S", tz = zone)
+      column <- format(column, "%Y-%m-%d %H:%M:%S")
     } else if (inherits(column, "Date")) {
       return(list(day = as.Date(floor(as.numeric(column)), "1970-01-01"), seconds = rep(NA, length(column))))
     } else if (is.numeric(column)) {
@@ -111,20 +116,24 @@ wall_times <- function(columns, names, call = caller_env()) {
     text <- as_id(column, name, call)
     c(list(day = per_distinct(text, function(each) parse_dates(each, name, call))), time_of_day(text))
   }, columns, names)
-  if (length(unique(unlist(lapply(times, `[[`, "zones")))) > 1) {
+  # Readers often mark local times as UTC, so converting one column to the other's zone could move it by hours.
+  marked <- lapply(Filter(function(column) inherits(column, "POSIXt"), columns), function(column) {
+    sub("^(Etc/)?(UTC|GMT)$", "UTC", c(setdiff(attr(column, "tzone")[1], ""), Sys.getenv("TZ"))[1])
+  })
+  if (length(unique(unlist(lapply(times, `[[`, "zones")))) > 1 || length(unique(marked)) > 1) {
     cli::cli_abort(c(
       "The times in {.field {names}} are not all in one time zone.",
-      i = "Convert both with {.fn as.POSIXct}, or drop the zones if they are all local times."
+      i = "Give both the same {.arg tz} in {.fn as.POSIXct}, or write both as local times with no zone."
     ), call = call)
   }
   times
 }
 
 time_of_day <- function(text) {
-  pattern <- "(?i)[ T:](\\d\\d?):(\\d\\d)(?::(\\d\\d)[.\\d]*)? *([ap]m)? *(\\S*)$"
-  parts <- stringi::stri_match_first_regex(sub("(\\d{4}):", "\\1 ", text), pattern)
+  pattern <- "(?i)[ T](\\d\\d?):(\\d\\d)(?::(\\d\\d)[.\\d]*)? *(?:([ap])[. ]*m\\b\\.?)? *(.*)$"
+  parts <- stringi::stri_match_first_regex(sub("(\\d{4}):(?=\\d\\d?:)", "\\1 ", text, perl = TRUE), pattern)
   half <- fold_case(parts[, 5])
-  hour <- ifelse(is.na(half), as.numeric(parts[, 2]), as.numeric(parts[, 2]) %% 12 + 12 * (half %in% "pm"))
+  hour <- ifelse(is.na(half), as.numeric(parts[, 2]), as.numeric(parts[, 2]) %% 12 + 12 * (half %in% "p"))
   seconds <- 3600 * hour + 60 * as.numeric(parts[, 3]) + data.table::fcoalesce(as.numeric(parts[, 4]), 0)
   # Databases write a bare date as its midnight.
   list(seconds = replace(seconds, seconds %in% 0, NA), zones = unique(parts[which(seconds > 0), 6]))
@@ -144,7 +153,17 @@ describe_window <- function(window) {
   )
 }
 
-window_unit <- function(window, unit, call = caller_env()) {
+window_reach <- function(window) {
+  if (!is.null(window)) as.numeric(c(window[["before"]], window[["after"]]))
+}
+
+window_unit <- function(window, unit, labels, call = caller_env()) {
+  if (isTRUE(NROW(labels) > window$rows)) {
+    cli::cli_abort(c(
+      "{.arg labels} has more rows than {.fn window_notes} gave.",
+      i = "Join the tables first, and take the window last."
+    ), call = call)
+  }
   if (!is.null(window) && !identical(fold_name(unit %||% window$unit), fold_name(window$unit))) {
     cli::cli_abort("A window's rows are its patients, {.field {window$unit}}. Leave out {.arg unit}.", call = call)
   }

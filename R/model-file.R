@@ -19,7 +19,7 @@ model_file_version <- 1L
 #'   the mean of their probabilities.
 #' * `calibrations`: for each in turn, the `coefficients` of 1, of the log odds so far, and of its columns' `levels`.
 #' * `features`: how counts become columns. It has the `terms`, `weighting`, `negation`, `omit`, `merged` concepts,
-#'   findings' `members`, `tfidf`, note `length`, and the covariates' `levels` and `fill`.
+#'   the `window`'s days, findings' `members`, `tfidf`, note `length`, and the covariates' `levels` and `fill`.
 #'
 #' It needs the jsonlite package.
 #'
@@ -47,7 +47,7 @@ write_model <- function(fit, file) {
   calibrations <- lapply(fit$calibrations, function(step) {
     c(
       list(coefficients = as.list(step$coefficients), levels = lapply(step$levels, as_json_array)),
-      step[c("slope", "n", "events")]
+      list(binary = as_json_array(step$binary)), step[c("slope", "n", "events")]
     )
   })
   content <- list(
@@ -75,6 +75,7 @@ portable_features <- function(features, terms) {
     members = lapply(features$members, as_json_array),
     tfidf = if (!is.null(features$tfidf)) replace(features$tfidf, "idf", list(as_json_array(features$tfidf$idf))),
     length = as.list(features$length), levels = lapply(features$levels, as_json_array), fill = features$fill,
+    window = as_json_array(as.character(features$window)),
     named = features$named, tagging = features$tagging["dictionary"],
     matrix_columns = if (!is.null(features$matrix_columns)) {
       as_json_array(if (isFALSE(features$named)) features$matrix_columns else needed)
@@ -145,5 +146,6 @@ features_from <- function(features) {
   for (name in c("omit", "matrix_columns")) {
     features[[name]] <- if (!is.null(features[[name]])) as.character(features[[name]])
   }
+  features$window <- if (length(features$window) > 0) as.numeric(features$window)
   c(features, is_partial = TRUE)
 }

@@ -60,19 +60,17 @@ new_predictor <- function(features, draws, calibrations, event, memories = NULL)
 #' evaluate(corrected, elsewhere, threads = 2)
 #' @export
 recalibrate <- function(fit, data, with = NULL, slope = TRUE) {
-  fit <- as_predictor(fit)
+  check_fit(fit)
   check_flag(slope)
   check_class(data, c("cui_data", "cui_split"), "cui_data")
   data <- first_side(data)
   check_has_outcome(data)
   rows <- as_rows(data)
-  seen <- seen_rows(fit, rows)
-  if (any(seen)) {
-    remedy <- c(i = "Its scores flatter those rows. Recalibrate on others, such as a sample of the split's test rows.")
-    abort_seen(fit, seen, "of these {length(seen)} rows", remedy, rlang::current_env())
-  }
+  check_unseen(fit, rows, "Its scores flatter those rows. Recalibrate on others, such as a sample of the test rows.")
+  fit <- as_predictor(fit)
   columns <- if (length(with) > 0) calibration_columns(row_columns(data, with, "with"))
   step <- list(levels = learn_levels(columns), slope = slope, n = length(rows$y), events = sum(rows$y))
+  step$binary <- names(Filter(function(value) is.numeric(value) && all(value %in% 0:1), columns))
   step$coefficients <- fit_calibration(
     stats::predict(fit, data), covariate_matrix(step$levels, columns, NULL), rows, slope
   )
@@ -134,6 +132,12 @@ predict.cui_predictor <- function(object, newdata, type = c("link", "response", 
   for (step in object$calibrations) {
     others <- if (length(step$levels) > 0) {
       if (is.data.frame(newdata)) newdata else row_columns(newdata, names(step$levels), "recalibrate(with)", TRUE)
+    }
+    for (name in Filter(function(name) !all(others[[name]] %in% c(0, 1, NA)), unlist(step$binary))) {
+      cli::cli_abort(c(
+        "{.field {name}} was 0 or 1 in the rows that recalibrated the fit, and here it is not.",
+        i = "Code it as 0 and 1, or give it to {.fn cui_data} as the {.arg outcome}, with its {.arg event}."
+      ))
     }
     others <- if (!is.null(others)) calibration_columns(others[intersect(names(others), names(step$levels))])
     link[] <- cbind(1, link, covariate_matrix(step$levels, others, rlang::current_env())) %*% step$coefficients

@@ -131,7 +131,8 @@ refit_weights <- function(selection, rows, memory, has_test, call = caller_env()
 rows_with_event <- function(x, y, event, part, outcome, call = caller_env()) {
   restated <- is_same_event(event, "1") && !fold_label(event) %in% fold_label(unique(y))
   rows <- as_rows(x, y, part, event = if (!restated) event, outcome = outcome, call = call)
-  if (!is_same_event(event, rows$event)) {
+  # Reviews need not name a case as the codes did.
+  if (!is_same_event(event, rows$event) && !is_relabelled(x)) {
     cli::cli_abort(c(
       "The event is {.val {rows$event}} in {.arg x}, but was {.val {event}} in training.",
       i = "Give {.fn cui_data} the same {.arg event} for both."

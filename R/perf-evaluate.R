@@ -51,7 +51,8 @@ evaluate.cui_model <- function(x, data, y = NULL, threshold = 0.5, ..., by = NUL
   # Only predict() knows which of a data frame's columns must be numbers.
   rows <- rows_with_event(if (is.data.frame(data)) complete_numbers(data) else data, y, x$event, "test", "any")
   probability <- stats::predict(x, data, type = "response")
-  kind <- if (is_split) "held-out" else training_or_new(x, rows)
+  # A model from a file cannot vouch for the rows.
+  kind <- if (!is_split) training_or_new(x, rows) else if (!isTRUE(x$features$is_partial)) "held-out"
   measured <- if (is_split) data$test else data
   check_not_calibrated_by(x, measured)
   columns <- if (length(by) > 0) subgroup_columns(measured, by)

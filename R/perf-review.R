@@ -33,11 +33,8 @@ sample_charts <- function(fit, data, n, seed = NULL) {
   check_class(data, c("cui_data", "cui_split"), "cui_data")
   data <- if (inherits(data, "cui_split")) checked_split(data)$test else data
   check_number(n, 12, max(nrow(data), 12), whole = TRUE)
-  seen <- seen_rows(fit, as_rows(data, outcome = "optional"))
-  if (any(seen)) {
-    remedy <- c(i = "Their reviews could not be used to measure it. Pass the split, whose test rows are then sampled.")
-    abort_seen(fit, seen, "of these {length(seen)} rows", remedy, rlang::current_env())
-  }
+  remedy <- "Their reviews could not be used to measure it. Pass the split, whose test rows are then sampled."
+  check_unseen(fit, as_rows(data, outcome = "optional"), remedy)
   probability <- stats::predict(fit, data, type = "response")
   weights <- data$weights %||% rep(1, nrow(data))
   band <- c("low", "middle", "high")[expected_bins(probability, weights, 3)]

@@ -102,7 +102,7 @@ are_probabilities <- function(score) {
 new_performance <- function(rows, probability, threshold, level, resamples, seed, threads, kind = NULL,
                             call = caller_env()) {
   bounds <- if (are_probabilities(probability)) c(0, 1) else c(-Inf, Inf)
-  check_number(threshold, bounds[1], bounds[2], call = call)
+  check_threshold(threshold, bounds, call = call)
   check_number(level, 0, 1, open = TRUE, call = call)
   group <- rows$group %||% seq_along(rows$y)
   performance <- list(

@@ -8,6 +8,11 @@ most_subgroups <- 30
 subgroup_columns <- function(data, by, call = caller_env()) {
   columns <- row_columns(data, by, "by", call = call)
   list2DF(Map(function(value, name) {
+    if (identical(as_codes(value), data$group)) {
+      cli::cli_abort(
+        "{.field {name}} names the groups, such as patients, whose ids results must not hold.", call = call
+      )
+    }
     levels <- as.character(sort(unique(value), method = "radix"))
     if (length(levels) > min(most_subgroups, length(value) / 2) || any(nchar(levels) > 80)) {
       cli::cli_abort(c(

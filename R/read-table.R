@@ -67,7 +67,15 @@ tidy_cells <- function(cells, lines, header, wanted, verbatim, as_written) {
     cells[[k]] <- per_distinct(cells[[k]], function(x) trim_space(gsub("\n", " ", valid_text(x), fixed = TRUE)))
   }
   # Files joined end to end repeat their header.
-  is_header <- Reduce(`&`, Map(`==`, cells, header)[nzchar(header)])
+  repeats <- function(column, name) {
+    is_short <- nchar(column, "bytes") <= nchar(name, "bytes") + 8
+    replace(is_short, is_short, per_distinct(column[is_short], function(x) trim_space(valid_text(x)) == name))
+  }
+  is_verbatim <- fold_name(header) %in% fold_name(verbatim)
+  is_header <- Map(
+    function(column, name, as_is) if (as_is) repeats(column, name) else column == name, cells, header, is_verbatim
+  )
+  is_header <- Reduce(`&`, is_header[nzchar(header)])
   keep <- !is_header & Reduce(`|`, lapply(cells, nzchar))
   cells <- Map(function(column, as_is) {
     replace(column, if (!as_is) column %in% missing_cells, NA)[keep]

@@ -15,6 +15,13 @@ hidden_parts <- function(counts, least) {
   replace(hidden, if (sum(hidden) == 1) which.min(replace(counts, hidden | counts == 0, NA)), TRUE)
 }
 
+#' A level's count among the odds ratios would undo what the baseline table hides
+#' @noRd
+is_hidden_covariate <- function(study, terms, least) {
+  table <- study$selections[[1]]$features$terms
+  least > 1 & terms %in% table$term[table$covariate]
+}
+
 withheld <- "withheld"
 
 #' The same for the counts of rows in sentences

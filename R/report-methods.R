@@ -32,14 +32,21 @@ describe_candidates <- function(study) {
   c(
     sprintf("The outcome was %s, with \"%s\" as a case.", settings$outcome, settings$event),
     describe_tagging(settings$tagging),
-    describe_window(settings$window),
+    if (identical(window_reach(settings$window), window_reach(settings$test_window))) {
+      describe_window(settings$window)
+    } else {
+      c(
+        sprintf("Training rows: %s", describe_window(settings$window)),
+        sprintf("Test rows: %s", describe_window(settings$test_window))
+      )
+    },
     if (isTRUE(settings$merged > 0)) sprintf(
       "A given map pooled %s with others.", count_of(settings$merged, "concept")
     ),
     sprintf("The notes of each %s were pooled into one row.", settings$unit),
     sprintf("Each %sconcept was coded %s.", if (settings$umls) "UMLS " else "", weighting[[selection$weighting]]),
     describe_context(settings),
-    sprintf("The %s model drew on %s concepts, %s.", names(sets), format_count(study$candidates), sets),
+    sprintf("The %s model drew on %s, %s.", names(sets), vapply(study$candidates, count_of, "", "concept"), sets),
     sprintf("Only those in at least %s could be selected.", count_of(selection$min_docs, "training row")),
     if (length(settings$covariates) > 0) paste0("The covariates were ", toString(settings$covariates), penalised, "."),
     if (length(settings$imputed) > 0) {
@@ -142,9 +149,9 @@ describe_measuring <- function(study) {
     if (is_average(study$selections[[1]])) {
       sprintf("Predictions were the mean probability of %d posterior draws. ", ncol(study$selections[[1]]$draws))
     },
-    "Performance was measured on the test rows, predicting a case at a probability of ",
+    "Performance was measured on the test rows, predicting a case at a probability of at least ",
     for_each_selection(study$performances, function(performance) performance$threshold),
-    " or more, with ", describe_resamples(performance$level, performance$resamples, performance$group), ".",
+    ", with ", describe_resamples(performance$level, performance$resamples, performance$group), ".",
     if (is_target(target)) sprintf(
       " That threshold was chosen for a %s of %g in five-fold out-of-fold predictions of the training rows, %s",
       names(target), target, "with the selection repeated in each fold."

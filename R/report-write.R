@@ -48,7 +48,7 @@ write_report <- function(study, file, mentions = NULL, title = "Concept selectio
   replicates <- is_replication(study)
   body <- list(
     overview_section(study), cohort_section(study, cohort, min_count), checks_section(study$checks, min_count),
-    findings_section(study), odds_ratio_section(study, min_count), equation_section(study),
+    findings_section(study), odds_ratio_section(study, min_count), equation_section(study, min_count),
     performance_section(study, min_count, replicates, threads),
     if (!is.null(mentions)) trigger_section(study, mentions, min_count),
     if (replicates) paper_section(study, min_count),
@@ -116,6 +116,7 @@ odds_ratio_section <- function(study, least) {
     }
     label <- concept_label(table$term, table$name, Inf)
     absent <- (table$cases + table$controls) %in% 0
+    table[is_hidden_covariate(study, table$term, least), c("cases", "controls")] <- NA
     shown <- data.frame(
       Concept = label, "Odds ratio (95% CI)" = format_odds_ratios(table), p = format_p_value(table$p.value),
       Cases = shown_counts(table$cases, least), Controls = shown_counts(table$controls, least), check.names = FALSE
@@ -194,6 +195,7 @@ paper_section <- function(study, least) {
     shown <- format(table)
     if (number == 3) {
       shown[ncol(shown) - 2:1] <- lapply(tidy(table)[c("test_cases", "test_controls")], shown_counts, least)
+      shown[is_hidden_covariate(study, table$cui, least), ncol(shown) - 2:1] <- ""
       names(shown) <- hide_in_text(
         sub("^(Cases|Controls) \\(n = (.*)\\)$", "Of \\2 \\L\\1", names(shown), perl = TRUE), least
       )

@@ -9,10 +9,13 @@ count_flow <- function(split) {
   left_out <- unlist(split$settings$left_out)
   labelled <- if (is.null(flow)) sum(sides, left_out) else flow[["labelled"]]
   dropped <- if (is.null(flow)) 0 else flow[["no_output"]]
+  in_window <- notes[["notes"]] - sum(notes[c("unlabelled", "earlier", "later")])
+  used <- length(c(split$train$notes, split$test$notes))
   counts <- c(
     "Notes" = notes[["notes"]], "Left out: of a patient with no label" = notes[["unlabelled"]],
     "Left out: before the window" = notes[["earlier"]], "Left out: after the window" = notes[["later"]],
-    "Notes in the window" = if (!is.null(notes)) 2 * notes[["notes"]] - sum(notes),
+    "Notes in the window" = if (!is.null(notes)) in_window,
+    "Notes analysed" = if (!is.null(notes) && used < in_window) used,
     "Labelled rows" = labelled, "Left out: the text was not processed" = dropped,
     "Left out by the analyst" = labelled - dropped - sum(sides, left_out),
     "Left out: the patient is on the other side of the split" = sum(left_out["patients"], na.rm = TRUE),

@@ -51,7 +51,7 @@ resample_pipeline <- function(data, times = 50, ..., prop = 0.7, decision_thresh
   check_number(times, 2, 1e4, whole = TRUE)
   options <- pipeline_options(..., refused = names(per_row_remedies))
   check_number(prop, 0, 1, open = TRUE)
-  check_number(decision_threshold, 0, 1)
+  check_threshold(decision_threshold, targets = TRUE)
   inform_of_copies(data_rows(data)$copied, "splits and folds")
   seeds <- with_optional_seed(seed, sample.int(.Machine$integer.max, times))
   settings <- list(prop = prop, decision_threshold = decision_threshold, rng = RNGkind())

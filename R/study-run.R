@@ -47,13 +47,15 @@ cui_study <- function(data, sets = list(Full = paper_semtypes(), Reduced = paper
   }
   check_sets(sets)
   options <- pipeline_options(..., refused = c("offset", if (!is_split) c("weights", "foldid")))
-  check_number(decision_threshold, 0, 1)
+  check_threshold(decision_threshold, targets = TRUE)
   settings <- list(seed = seed %||% sample.int(1e6, 1), decision_threshold = decision_threshold, resamples = 2000)
   split <- if (is_split) checked_split(data) else split_data(data, prop, seed = settings$seed)
   settings$by <- by
   baseline <- count_baseline(split, by)
   call <- rlang::current_env()
-  kept <- Map(function(set, name) concepts_in_set(split$train$concepts, set, name, call), sets, names(sets))
+  kept <- Map(function(set, name) {
+    concepts_in_set(split$train$concepts, if (!is.null(set)) as_merged(set, split$train$merged), name, call)
+  }, sets, names(sets))
   whole <- whole_data(split)
   checks <- rbind(data_problems(whole, examples = FALSE), level_problems(split))
   if (nrow(checks) > 0) {
@@ -96,7 +98,7 @@ describe_inputs <- function(split) {
     outcome = train$outcome, event = train$event, negation = train$negation, omit = train$omit,
     flags = union(train$flags, split$test$flags), covariates = names(train$covariates),
     tagging = shared_tagging(list(train$tagging, split$test$tagging)), unit = if (!is.null(train$notes)) train$id,
-    window = train$window, merged = length(train$merged),
+    window = train$window, test_window = split$test$window, merged = length(train$merged),
     imputed = unique(names(Filter(anyNA, c(train$covariates, split$test$covariates)))),
     umls = has_semtypes(train$concepts) && all(grepl(cui_pattern, train$concepts$cui)),
     weighted = c(train = !is.null(train$weights), test = !is.null(split$test$weights))

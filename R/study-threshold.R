@@ -47,6 +47,12 @@ find_threshold <- function(fit, data, y, target, seed, nfolds, threads, selectio
   rows$probability <- if (is.null(fit$memories) || any(seen_rows(fit, rows))) {
     with_optional_seed(seed, out_of_fold(fit, data, rows, nfolds, threads, selections, call), call)
   } else {
+    check_new_patients(fit, rows, call)
+    if (isTRUE(fit$features$is_partial)) {
+      cli::cli_inform(
+        c(i = "A model from a file does not know its training rows. If these were, choose with the fit itself.")
+      )
+    }
     stats::predict(fit, data, type = "response")
   }
   threshold_for(rows, names(target), target[[1]], call)
@@ -97,7 +103,7 @@ refitter <- function(fit, rows, threads, selections, call) {
     cli::cli_abort(c(
       "The fit cannot be made again on each fold.",
       x = if (is.null(recipe)) "An earlier release saved it." else "Its {.arg {recipe$lost}} cannot be repeated.",
-      i = "Select again, with any groups, weights and covariates in {.fn cui_data}; or pass rows that did not train it."
+      i = "Select again, with any groups, weights and covariates in {.fn cui_data}."
     ), call = call)
   }
   if (!is.null(recipe$concepts)) {

@@ -58,9 +58,15 @@ add_term_rows <- function(terms, table, place, call) {
   if (!is.na(listed)) {
     cli::cli_abort("{place(listed)} has several terms joined by |. Give each term its own row.", call = call)
   }
-  preferred <- column("preferred")
+  preferred <- plain_whole_numbers(column("preferred"))
   flags <- per_distinct(preferred, word_flags)
-  if (!identical(is.na(flags), is.na(preferred))) {
+  unclear <- which(is.na(flags) & !is.na(preferred))
+  if (length(unclear) > 0) {
+    if (any(fold_case(preferred) %in% c("0", "1", "true", "false"))) {
+      cli::cli_abort(
+        "{place(unclear[1])} has no flag in {.field preferred}, as other rows do. Write 1 or 0.", call = call
+      )
+    }
     rows$name <- preferred
     flags <- fold_case(preferred) == fold_case(rows$term)
   }

@@ -64,7 +64,7 @@ fold_label <- function(label) {
 #' Log odds as they are, as probabilities, or as classes of 0 and 1
 #' @noRd
 on_scale <- function(link, type, threshold, call = caller_env()) {
-  check_number(threshold, 0, 1, call = call)
+  check_threshold(threshold, call = call)
   switch(type, link = link, response = stats::plogis(link), class = (stats::plogis(link) >= threshold) + 0L)
 }
 
@@ -73,6 +73,23 @@ refuse_survival <- function(y, arg, call) {
     cli::cli_abort(c(
       "{.arg {arg}} is a survival time, and the outcome must have two classes.",
       i = "Give whether the event happened by a fixed time, for the patients who were followed that long."
+    ), call = call)
+  }
+}
+
+#' A wanted recall must not be taken for a probability
+#' @param targets Flag: may it be a target for `choose_threshold()`?
+#' @noRd
+check_threshold <- function(threshold, bounds = 0:1, targets = FALSE, arg = caller_arg(threshold),
+                            call = caller_env()) {
+  check_number(threshold, bounds[1], bounds[2], arg = arg, call = call)
+  name <- names(threshold) %||% ""
+  if (grepl(
+    "^(prec|recall|sens|spec|ppv|npv|f1)", fold_case(name)
+  ) && !(targets && name %in% c("precision", "recall"))) {
+    cli::cli_abort(c(
+      "{.arg {arg}} is named {.val {name}}, but would be used as a probability.",
+      i = if (targets) "Name a target {.val precision} or {.val recall}." else "Get one from {.fn choose_threshold}."
     ), call = call)
   }
 }

@@ -22,7 +22,7 @@ wherever it could not change that lambda; \code{\link[=cv_enet]{cv_enet()}} comp
 }}
 
 \item{max_terms}{Whole number: the most concepts to name in the first plot. If more than that were selected, it
-shows every concept by rank, with no names.}
+shows those with the largest coefficients.}
 
 \item{...}{Must be empty.}
 }

@@ -26,7 +26,8 @@ or \code{NULL} for every concept. The default is the paper's two models, or ever
 \item{prop}{Number between 0 and 1: the share of rows for training. Not used if \code{data} is a split.}
 
 \item{decision_threshold}{Number between 0 and 1: a test row with at least this probability is predicted to be a
-case. Or a target, such as \code{c(precision = 0.9)} or \code{c(recall = 0.8)}, for which \code{\link[=choose_threshold]{choose_threshold()}} finds each model's.}
+case. Or a target, such as \code{c(precision = 0.9)} or \code{c(recall = 0.8)}, for which \code{\link[=choose_threshold]{choose_threshold()}} finds each
+model's.}
 
 \item{by}{Character vector: kept columns or covariates whose subgroups are described and measured.}
 

@@ -109,7 +109,7 @@ over a quarter of the rows match where training rows seldom match each other.
    \code{brier} \tab The mean squared error of the probabilities \cr
    \code{calibration_slope} \tab The logistic slope of the outcome on the predicted log odds; below 1 means overconfident \cr
    \code{npv} \tab The share of non-events among rows below the threshold \cr
-   \code{observed_expected} \tab The number of events over the sum of the probabilities; below 1 means that they are too high \cr
+   \code{observed_expected} \tab The number of events over the sum of the probabilities; below 1 means they are too high \cr
    \code{calibration_intercept} \tab What must be added to the log odds to expect as many events as there are; 0 is right \cr
 }
 
@@ -125,9 +125,9 @@ With sampling weights, each row counts as that many in every metric, in the curv
 
 Intervals are percentiles of bootstrap resamples of whole groups, so a patient's admissions stay together. They
 describe this one fitted model, and not how it would change with other training rows. A resample in which a metric is
-undefined is left out of that metric's interval. Where precision, recall, specificity or NPV is exactly 0 or 1, resamples
-cannot vary, and the exact binomial limit for the number of groups is given instead. Other metrics' intervals are too
-narrow when there are only a few events or almost no errors.
+undefined is left out of that metric's interval. Where precision, recall, specificity or NPV is exactly 0 or 1,
+resamples cannot vary, and the exact binomial limit for the number of groups is given instead. Other metrics'
+intervals are too narrow when there are only a few events or almost no errors.
 }
 
 \examples{

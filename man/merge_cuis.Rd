@@ -12,9 +12,9 @@ name_cuis(data, dictionary)
 \arguments{
 \item{data}{A \code{\link[=cui_data]{cui_data()}}, or a split of one.}
 
-\item{map}{Which concepts go into which. Either a named list, whose names are the pooled concepts and whose elements are
-their members; or a data frame or table file with the columns \code{cui} and \code{into}, and optionally the \code{name} of \code{into}.
-A chain of children and parents goes into its top. A concept cannot go into two.}
+\item{map}{Which concepts go into which. Either a named list, whose names are the pooled concepts and whose elements
+are their members; or a data frame or table file with the columns \code{cui} and \code{into}, and optionally the \code{name} of
+\code{into}. A chain of children and parents goes into its top. A concept cannot go into two.}
 
 \item{dictionary}{The result of \code{\link[=read_dictionary]{read_dictionary()}}.}
 }

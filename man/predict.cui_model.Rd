@@ -21,7 +21,8 @@
 or \code{NULL} for the training rows.}
 
 \item{type}{String: \code{"link"} for log odds, \code{"response"} for probabilities, \code{"class"} for 1 at or above
-\code{threshold} and otherwise 0, or (for a refitted model) \code{"terms"} for each term's centred contribution to the log odds.}
+\code{threshold} and otherwise 0, or (for a refitted model) \code{"terms"} for each term's centred contribution to the log
+odds.}
 
 \item{se.fit}{Flag: give standard errors too? They ignore the selection.}
 

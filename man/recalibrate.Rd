@@ -33,7 +33,8 @@ recalibrate(fit, data, with = NULL, slope = TRUE)
 \item{newdata}{A split, whose test rows are used; a \code{\link[=cui_data]{cui_data()}}; a matrix or a data frame.}
 
 \item{type}{String: \code{"link"} for log odds, \code{"response"} for probabilities, \code{"class"} for 1 at or above
-\code{threshold} and otherwise 0, or (for a refitted model) \code{"terms"} for each term's centred contribution to the log odds.}
+\code{threshold} and otherwise 0, or (for a refitted model) \code{"terms"} for each term's centred contribution to the log
+odds.}
 
 \item{...}{Must be empty.}
 
@@ -41,8 +42,8 @@ recalibrate(fit, data, with = NULL, slope = TRUE)
 }
 \value{
 A \code{cui_predictor}, for \code{predict()}, \link[=evaluate.cui_model]{evaluate()}, \code{\link[=choose_threshold]{choose_threshold()}} and
-\code{\link[=write_model]{write_model()}}. \code{tidy()} gives its coefficients, with a \code{stage} that is \code{"model"} or a calibration. Those of a model
-average are means.
+\code{\link[=write_model]{write_model()}}. \code{tidy()} gives its coefficients, with a \code{stage} that is \code{"model"} or a calibration. Those of a
+model average are means.
 }
 \description{
 Regresses the outcome of \code{data} on the fit's log odds. Use it at a new site, or on reviewed charts when the fit was

@@ -24,8 +24,8 @@ relabel(data, labels, outcome, id = data$id, event = NULL, encoding = "UTF-8")
 }
 \description{
 Replaces the outcome, and keeps the old one as a kept column under its own name, so that \code{\link[=recalibrate]{recalibrate()}} can use a
-billing code as a predictor. Every row of \code{data} must have been reviewed: leaving out the charts that were hard to judge
-would bias what follows.
+billing code as a predictor. Every row of \code{data} must have been reviewed: leaving out the charts that were hard to
+judge would bias what follows.
 }
 \examples{
 data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")

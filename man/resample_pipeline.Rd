@@ -31,7 +31,8 @@ with a value for each row: give \code{weights} to \code{\link[=cui_data]{cui_dat
 \item{prop}{Number between 0 and 1: the share of rows for training.}
 
 \item{decision_threshold}{Number between 0 and 1: a test row with at least this probability is predicted to be a
-case. Or a target, such as \code{c(precision = 0.9)} or \code{c(recall = 0.8)}, for which \code{\link[=choose_threshold]{choose_threshold()}} finds each model's.}
+case. Or a target, such as \code{c(precision = 0.9)} or \code{c(recall = 0.8)}, for which \code{\link[=choose_threshold]{choose_threshold()}} finds each
+model's.}
 
 \item{seed}{Whole number that leaves R's random stream as it was; \code{NULL} to draw from that stream.}
 

@@ -12,24 +12,26 @@ missed_cases(fit, data, n = 50)
 \arguments{
 \item{fit}{A selection, a refitted model, or the result of this function or of \code{\link[=read_model]{read_model()}}.}
 
-\item{data}{A \code{\link[=cui_data]{cui_data()}} or a split. \code{sample_charts()} draws from a split's test rows, and refuses rows that trained
-the fit. \code{missed_cases()} looks on both sides; a training row scores lower for having been learnt as a control.}
+\item{data}{A \code{\link[=cui_data]{cui_data()}} or a split. \code{sample_charts()} draws from a split's test rows, and refuses rows that
+trained the fit. \code{missed_cases()} looks on both sides; a training row scores lower for having been learnt as a
+control.}
 
 \item{n}{Whole number: how many rows.}
 
 \item{seed}{Whole number. It leaves the session's random numbers as they were. \code{NULL} draws from them.}
 }
 \value{
-\code{sample_charts()} gives a \code{cui_data} with sampling weights and the kept column \code{stratum}. Its \code{rownames()} are the
-ids to review, in random order so that they do not give the stratum away. Pass it to \code{\link[=relabel]{relabel()}}.
+\code{sample_charts()} gives a \code{cui_data} with sampling weights and the kept column \code{stratum}. Its \code{rownames()}
+are the ids to review, in random order so that they do not give the stratum away. Pass it to \code{\link[=relabel]{relabel()}}.
 
 \code{missed_cases()} gives a data frame of the id, the \code{probability} and, for a split, which \code{rows} each is among.
 }
 \description{
-\code{sample_charts()} draws a sample for measuring and \link[=recalibrate]{recalibrating} a fit against reviewed labels. With a
-rare outcome a simple random sample would hold few cases, so this one is stratified: by the present outcome, such as a
-billing code, and by three bands of the fit's probability that each hold a third of the expected cases. A stratum's
-share of the sample goes with the square root of its size. Each row's weight takes it back to all of \code{data}.
+\code{sample_charts()} draws a sample for measuring and \link[=recalibrate]{recalibrating} a fit against reviewed labels. With
+a rare outcome a simple random sample would hold few cases, so this one is stratified: by the present outcome, such
+as a billing code, and by three bands of the fit's probability that each hold a third of the expected cases. A
+stratum's share of the sample goes with the square root of its size. Each row's weight takes it back to all of
+\code{data}.
 }
 \details{
 \code{missed_cases()} lists the rows that are labelled as controls, likeliest case first. Reviewing those finds cases, but

@@ -30,9 +30,9 @@ patient, and its effects are invented.
 }
 \details{
 \itemize{
-\item Each patient has an index date, and a few notes from two years before it to two months after. In the year before it,
-true cases have the concepts of the paper's Table 3 (see \link{published}) far more often than others do. After it, their
-notes name the outcome, so a model that saw those would look better than it is.
+\item Each patient has an index date, and a few notes from two years before it to two months after. In the year before
+it, true cases have the concepts of the paper's Table 3 (see \link{published}) far more often than others do. After it,
+their notes name the outcome, so a model that saw those would look better than it is.
 \item The billing code has a sensitivity of 70\% and a specificity of 99.5\%.
 \item Age is missing for 5\% of patients.
 }

@@ -13,16 +13,16 @@ threshold_table(performance, thresholds = NULL)
 }
 \value{
 A data frame with a row for each \code{threshold}: the four counts, as in \code{glance()}; \code{precision}, \code{recall},
-\code{specificity} and \code{npv}; and \code{net_benefit}, with \code{net_benefit_all} for calling every row a case. Sampling weights are
-used throughout.
+\code{specificity} and \code{npv}; and \code{net_benefit}, with \code{net_benefit_all} for calling every row a case. Sampling weights
+are used throughout.
 }
 \description{
 What would happen if rows at or above each threshold were called cases. To pick one, use \code{\link[=choose_threshold]{choose_threshold()}}: a
 threshold that is picked from this table flatters these rows.
 }
 \details{
-Net benefit is the share of rows that are true positives, less the share of false positives times the threshold's odds.
-\code{autoplot(performance, "decision")} draws it.
+Net benefit is the share of rows that are true positives, less the share of false positives times the threshold's
+odds. \code{autoplot(performance, "decision")} draws it.
 }
 \examples{
 performance <- score_predictions(mtcars$am, fitted(glm(am ~ wt, binomial, mtcars)), resamples = 0)

@@ -34,18 +34,21 @@ holds dates, date-times, or text such as \code{"2020-01-31"} or \code{"2020-01-3
 \item{encoding}{String: the encoding of files.}
 }
 \value{
-A data frame with the columns of \code{labels} and \code{id}: a row for each note in the window, and one whose id is \code{NA}
-for each patient who has none.
+A data frame with the columns of \code{labels} and \code{id}: a row for each note in the window, and one whose id is
+\code{NA} for each patient who has none.
 }
 \description{
 Joins labels with a row for each patient to dated notes, and keeps the notes that fall in the window. Give the result
-to \code{\link[=cui_data]{cui_data()}} as its \code{labels}, which then makes a row for each patient. A patient with no note in the window is kept,
-with no concepts, and counted in the report.
+to \code{\link[=cui_data]{cui_data()}} as its \code{labels}, which then makes a row for each patient. A patient with no note in the window is
+kept, with no concepts, and counted in the report.
 }
 \details{
-Both ends of the window are included, by calendar day. But if \code{after} is 0 and an index date has a time of day, a note
-of that day counts only if its own time is known and not later. Use \code{after = -1} to leave out the whole index day.
-A missing date, dates that could have the day or the month first, and mixed time zones are errors.
+Filter, join or recode the two tables first, and take the window last: most other functions lose what it records.
+
+Both ends of the window are included, by calendar day. But if \code{after} is 0 and an index date has a time of day, a
+note of that day counts only if its own time is known and not later. Midnight counts as no time. Use \code{after = -1} to
+leave out the whole index day. A missing date, dates that could have the day or the month first, and mixed time zones
+are errors.
 }
 \examples{
 hospital <- simulate_hospital(200, seed = 1)

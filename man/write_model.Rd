@@ -24,20 +24,21 @@ share a fit: a saved model holds its training and held-out rows, exact ages amon
 \details{
 The file has no row of data, and no fingerprint of one. So the model that is read cannot tell whether it is being
 evaluated on its own training rows. It does name the model's concepts and the covariates' levels, and holds each
-covariate's mean or commonest level for imputing. A model with TF-IDF or note length needs all its candidate concepts,
-however rare, so read those before you share a model of words.
+covariate's mean or commonest level for imputing. A model with TF-IDF or note length needs all its candidate
+concepts, however rare, so read those before you share a model of words.
 }
 \section{The file}{
-\tabular{ll}{
-   Field \tab Holds \cr
-   \code{format}, \code{version} \tab \code{"cuiselect model"} and 1. Later releases read every earlier version \cr
-   \code{event} \tab The outcome's label for a case \cr
-   \code{terms} \tab The columns of the models, after the intercept \cr
-   \code{models} \tab For each, its \code{intercept}, the places of its \code{terms} (from 1) and their \code{coefficients}. The prediction is the mean of their probabilities \cr
-   \code{calibrations} \tab For each in turn, the \code{coefficients} of 1, the log odds so far, and its columns' \code{levels} \cr
-   \code{features} \tab How counts become columns: \code{terms}, \code{weighting}, \code{negation}, \code{omit}, \code{merged} concepts, findings' \code{members}, \code{tfidf}, note \code{length}, covariates' \code{levels} and \code{fill} \cr
-}
 
+\itemize{
+\item \code{format} and \code{version}: \code{"cuiselect model"} and 1. Later releases read every earlier version.
+\item \code{event}: the outcome's label for a case.
+\item \code{terms}: the columns of the models, after the intercept.
+\item \code{models}: for each, its \code{intercept}, the places of its \code{terms} (from 1) and their \code{coefficients}. The prediction is
+the mean of their probabilities.
+\item \code{calibrations}: for each in turn, the \code{coefficients} of 1, of the log odds so far, and of its columns' \code{levels}.
+\item \code{features}: how counts become columns. It has the \code{terms}, \code{weighting}, \code{negation}, \code{omit}, \code{merged} concepts,
+the \code{window}'s days, findings' \code{members}, \code{tfidf}, note \code{length}, and the covariates' \code{levels} and \code{fill}.
+}
 
 It needs the jsonlite package.
 }

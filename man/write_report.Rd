@@ -46,9 +46,9 @@ A study keeps no ids, so a trigger must be in more documents than its four large
 documents of \code{mentions} that are not in the study. With no \code{group}, each row, with its copies, is taken for a
 patient.
 
-Small counts are shown as they are, unless you give \code{min_count}. Counts from 1 to just below it are then hidden in tables
-and sentences, as are the cells and measures of the same table from which they could be worked out. Figures still show
-single rows as steps, and tables can be combined, so check the report against your data use agreement.
+Small counts are shown as they are, unless you give \code{min_count}. Counts from 1 to just below it are then hidden in
+tables and sentences, as are the cells and measures of the same table from which they could be worked out. Figures
+still show single rows as steps, and tables can be combined, so check the report against your data use agreement.
 
 It needs the packages htmltools and knitr. Word also needs rmarkdown and the program pandoc, which RStudio includes.
 }

@@ -32,8 +32,15 @@ test_that("no note after the index date is kept, however the dates are written",
   for (format in c("%Y-%m-%d %H:%M", "%m/%d/%Y %I:%M:%S %p", "%d%b%Y:%H:%M:%S")) {
     expect_identical(kept(labels, transform(dated, date = as_text(date, format))), kept(labels, dated))
   }
-  elsewhere <- transform(dated, date = structure(date, tzone = "Asia/Tokyo"))
-  expect_identical(kept(labels, elsewhere), kept(labels, dated))
+  expect_says(kept(labels, transform(dated, date = as.POSIXct(as_text(date, "%F %T"), "UTC"))), "one time zone")
+  for (zone in c(" -0500 EST", " Eastern Time")) {
+    zoned <- function(times) paste0(as_text(times, "%F %T"), zone)
+    expect_identical(
+      kept(transform(labels, index = zoned(index)), transform(dated, date = zoned(date))), kept(labels, dated)
+    )
+  }
+  spaced <- sub("([AP])M", "\\L\\1. m.", as_text(dated$date, "%F %I:%M %p"), perl = TRUE)
+  expect_identical(kept(labels, transform(dated, date = spaced)), kept(labels, dated))
   # A note of the index day with no time could be later.
   days <- transform(dated, date = as.Date(as_text(date, "%F")))
   expect_identical(kept(labels, days), which(days$date < as.Date(as_text(index, "%F"))))
@@ -59,6 +66,17 @@ test_that("files give the same window, and what is unclear is refused", {
   expect_says(window_of(transform(patients, index = "2010-01-01")), "No note is in")
   zoned <- transform(notes, date = paste0(date, "T10:00:00Z"))
   expect_says(window_of(transform(patients, index = paste(index, "09:00")), zoned), "one time zone")
+})
+
+test_that("what is done to a window afterwards is counted, or refused", {
+  mentions <- data.frame(doc_id = 1:7, cui = "C1")
+  data <- cui_data(mentions, window_of(), outcome = "y")
+  expect_identical(cui_data(mentions, window_of()[1:3, ], outcome = "y")$flow[["labelled"]], 3L)
+  expect_says(cui_data(mentions, rbind(window_of(), window_of(after = 1))), "take the window last")
+  expect_says(cui_data(mentions, subset(window_of(), y < 2), "note_id", "y"), "came from `window_notes")
+  later <- cui_data(mentions, window_of(after = 1), outcome = "y")
+  expect_says(rbind(data[1, ], later[2, ]), "differ in `window_notes`")
+  expect_says(predict(suppressMessages(refit("C1", data)), later), "30 and 1 days, but in training 30 and 0", "warning")
 })
 
 test_that("missing covariates get the training rows' mean or commonest level", {

@@ -13,9 +13,9 @@ test_that("long, wide and negated names print in a screenful", {
   expect_equal(concept_label("C1_negated", "Line\nbreak (negated)"), "Line break (C1_negated)")
 })
 
-test_that("a frequency plot of more selected concepts than it can name shows them all", {
+test_that("a plot of more selected concepts than it can name shows the largest coefficients", {
   selection <- select_cuis(awkward_split(), repeats = 2, seed = 1, threads = 2)
-  expect_equal(nrow(ggplot2::layer_data(autoplot(selection))), nrow(tidy(selection)))
+  expect_setequal(autoplot(selection)$data$term, names(sort(-abs(coef(selection)[selection$selected])))[1:30])
   axis <- ggplot2::layer_scales(autoplot(selection, max_terms = 60))$y
   expect_match(axis$get_labels(), "\\(C0")
   expect_error(autoplot(selection, tpye = "cv"), "must be empty")

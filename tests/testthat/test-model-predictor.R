@@ -56,6 +56,30 @@ test_that("no row that made a recalibrated fit passes as held out", {
   )
 })
 
+test_that("codes that are not 0 and 1 are recalibrated by, but never misread", {
+  window$kind <- window$code + 1
+  coded <- cui_data(mentions, window, outcome = "kind", event = 2, copies = "ignore")
+  model <- refit("C0038663", coded[1:1200, ])
+  checked <- relabel(sample_charts(model, coded[1201:2400, ], 300, seed = 1), hospital$reviews, "case")
+  expect_s3_class(evaluate(model, checked, resamples = 0), "cui_performance")
+  corrected <- recalibrate(model, checked, "kind")
+  expect_equal(predict(corrected, coded)[rownames(checked)], predict(corrected, checked))
+  expect_says(predict(corrected, cui_data(mentions, window, keep = "kind")), "was 0 or 1")
+})
+
+test_that("a known patient's other rows, and a fit that cannot tell, are refused before any review", {
+  d <- logistic_example(n = 400)
+  notes <- as_notes(d$x, d$y, list(mrn = rep(1:20, 20)), group = "mrn", keep = "mrn")
+  model <- refit("C1", notes[1:200, ])
+  expect_says(sample_charts(model, notes[201:400, ], 50), "from a group")
+  expect_says(recalibrate(model, notes[201:400, ]), "from a group")
+  expect_says(evaluate(model, notes[1:200, ], by = "mrn"), "names the groups")
+  old <- readRDS(test_path("fixtures", "saved-format-1.rds"))$objects
+  expect_says(recalibrate(old$model, old$data), "Fit it again")
+  expect_says(evaluate(model, notes[1:200, ], threshold = c(recall = 0.7)), "choose_threshold")
+  expect_says(cui_study(notes, decision_threshold = c(sensitivity = 0.7)), "Name a target")
+})
+
 skip_if_not_installed("jsonlite")
 path <- withr::local_tempfile(fileext = ".json")
 
@@ -128,7 +152,10 @@ test_that("the report has the flow, the baseline, the equation, thresholds and s
   cells <- function(text) as.integer(stringi::stri_match_all_regex(text, "<td>(\\d+)( \\([\\d.]+\\))?</td>")[[1]][, 2])
   counted <- function(text) cells(sub("(?s)^.*?<h2>Cohort(.*)<h2>TRIPOD.*", "\\1", text, perl = TRUE))
   expect_true(any(counted(text) %in% 1:19))
-  expect_false(any(counted(page(min_count = 20)) %in% 1:19))
+  hidden <- page(min_count = 20)
+  expect_false(any(counted(hidden) %in% 1:19))
+  expect_match(hidden, "taken as: age, its mean or commonest level.", fixed = TRUE)
+  expect_match(text, sprintf("n of the %d concepts", sum(!study$models[[1]]$features$terms$covariate)))
 })
 
 test_that("a small count cannot be worked out from the rest of its total", {

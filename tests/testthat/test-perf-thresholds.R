@@ -61,7 +61,7 @@ test_that("a subgroup's metrics are those of its rows alone", {
   expect_identical(glance(found), glance(evaluate(model, split, threshold = 0.2, resamples = 0)))
   expect_prints(found, "site: b 333")
   expect_identical(as.data.frame(found), table)
-  expect_says(evaluate(model, split, by = "mrn"), "does not make subgroups")
+  expect_says(evaluate(model, split, by = "age"), "does not make subgroups")
   expect_says(evaluate(model, split, by = "race"), "no column \"race\".*keep")
 })
 

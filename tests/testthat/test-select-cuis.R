@@ -106,7 +106,7 @@ test_that("groups stay in one fold, covariates are unpenalised, and no id is kep
 
   expect_equal(glance(selection)$selected, sum(tidy(selection)$selected))
   expect_equal(nrow(tidy(selection, all = TRUE)), length(selection$frequency))
-  expect_equal(ggplot2::layer_data(autoplot(selection, max_terms = 5))$xmax[1:5], rep(1, 5))
+  expect_equal(ggplot2::layer_data(autoplot(selection))$xmax[1:5], rep(1, 5))
   expect_equal(ggplot2::layer_data(autoplot(selection, "cv"), 3)$y, selection$curve$estimate)
   expect_equal(ggplot2::layer_data(autoplot(selection, "path"), 3)$xintercept, -log10(median(selection$lambda)))
 })

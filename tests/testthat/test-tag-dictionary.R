@@ -107,6 +107,7 @@ test_that("a table is read as people save it, and a bad row is named", {
   expect_says(read_dictionary(terms, paper_semtypes()), "has no semantic types")
   expect_says(read_dictionary(data.frame(cui = "fever", term = 1)), "no term that could be matched")
   expect_says(read_dictionary(data.frame(cui = "C1", term = "fever|pyrexia")), "its own row")
+  expect_says(read_dictionary(transform(terms, preferred = c("1", "?", "0"))), "Row 2 .* has no flag")
   expect_says(read_dictionary("nowhere"), "does not exist")
 })
 

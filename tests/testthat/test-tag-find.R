@@ -23,7 +23,7 @@ test_that("every form of notes gives the same mentions", {
   expect_identical(find_concepts(iconv(notes, "UTF-8", "latin1"), dictionary), mentions)
   rows <- paste0(names(notes), ";\"", gsub("\"", "\"\"", notes), "\"")
   folder <- local_files(
-    notes.csv.gz = c("Export", "adm;body", rows), notes.txt = c("id;text", rows), `n/007.txt` = notes[[1]],
+    notes.csv.gz = c("Export", "adm;body", rows), notes.txt = c("id;text ", rows), `n/007.txt` = notes[[1]],
     `n/b.TXT` = raw(), `n/c.txt.gz` = notes[[3]], `n/labels.csv` = "id,y"
   )
   expect_identical(find_concepts(file.path(folder, "notes.csv.gz"), dictionary, "adm", "body"), mentions)

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kMostExpansions = 100000;
 
 std::uint64_t extend(std::uint64_t node, const Word& word, bool possessive) {
-  const std::uint64_t spelling = (word.kinds & kYear) != 0 ? kYear : word.spelling;
+  const std::uint64_t spelling = (word.kinds & kYear) != 0 ? std::uint64_t{kYear} : word.spelling;
   return random_bits(node + spelling + (possessive ? 1 : 0));
 }
 

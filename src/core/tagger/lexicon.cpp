@@ -105,9 +105,9 @@ bool names_an_ailment(Text word) {
   return std::any_of(kEndings.begin(), kEndings.end(), [&](Text ending) { return ends_with(word, ending); });
 }
 
-std::string usual_of(std::string word, const std::unordered_map<std::string, std::string>& usual) {
+std::string usual_of(const std::string& word, const std::unordered_map<std::string, std::string>& usual) {
   const auto found = usual.find(word);
-  return found == usual.end() ? std::move(word) : found->second;
+  return found == usual.end() ? word : found->second;
 }
 
 }  // namespace
@@ -149,7 +149,7 @@ Word Lexicon::describe(Text word) const {
   if (is_digit(lower[0])) result.kinds |= kNumber;
   if (lower.size() == 4 && (starts_with(lower, "19") || starts_with(lower, "20"))) result.kinds |= kYear;
   result.is_adjective = kin_.count(lower) > 0 && is_adjectival(lower);
-  result.key = hash_spelling(root(usual_of(std::move(lower), kin_)));
+  result.key = hash_spelling(root(usual_of(lower, kin_)));
   return result;
 }
 
