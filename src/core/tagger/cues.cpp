@@ -32,6 +32,7 @@ void Phrases::add(Text pattern, const Cue& cue, const Lexicon& lexicon, Tokenise
         for (std::size_t k = 0; k + 1 < tokens.size(); ++k) {
           node = extend(node, tokens[k], tokens[k].has(kPossessive));
           nodes_.try_emplace(node);
+          filter_[node % kFilterBits] = true;
         }
         longer.push_back(node);
       }
@@ -43,8 +44,14 @@ void Phrases::add(Text pattern, const Cue& cue, const Lexicon& lexicon, Tokenise
   for (const std::uint64_t node : ends) nodes_[node].push_back(cue);
 }
 
+const std::vector<Cue>* Phrases::find(std::uint64_t node) const {
+  if (!filter_[node % kFilterBits]) return nullptr;
+  const auto known = nodes_.find(node);
+  return known == nodes_.end() ? nullptr : &known->second;
+}
+
 bool Phrases::may_start_with(const Word& word) const {
-  return nodes_.count(extend(0, word, false)) + nodes_.count(extend(0, word, true)) > 0;
+  return find(extend(0, word, false)) || find(extend(0, word, true));
 }
 
 Phrases::Found Phrases::longest_at(const Tokens& tokens, std::size_t first) const {
@@ -53,9 +60,9 @@ Phrases::Found Phrases::longest_at(const Tokens& tokens, std::size_t first) cons
   std::uint64_t node = 0;
   for (std::size_t at = first; at == first || (tokens[at].gap < Gap::kLine && !tokens[at].has(kComma | kColon)); ++at) {
     node = extend(node, tokens[at], tokens[at].has(kPossessive));
-    const auto known = nodes_.find(node);
-    if (known == nodes_.end()) break;
-    if (!known->second.empty() && tokens[at + 1].gap != Gap::kGlued) found = {at + 1, &known->second};
+    const std::vector<Cue>* cues = find(node);
+    if (!cues) break;
+    if (!cues->empty() && tokens[at + 1].gap != Gap::kGlued) found = {at + 1, cues};
   }
   return found;
 }

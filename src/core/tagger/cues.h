@@ -36,6 +36,12 @@ class Phrases {
   Found longest_at(const Tokens& tokens, std::size_t first) const;
 
  private:
+  static constexpr std::size_t kFilterBits = std::size_t{1} << 17U;
+
+  const std::vector<Cue>* find(std::uint64_t node) const;
+
+  // Nearly every search fails, and this is far quicker to ask than the map.
+  std::vector<bool> filter_ = std::vector<bool>(kFilterBits);
   // Every beginning of a phrase, by a hash of its words.
   std::unordered_map<std::uint64_t, std::vector<Cue>> nodes_;
 };
