@@ -1,11 +1,11 @@
 // Climbs the (penalised) log-likelihood, freely or with one combination of the coefficients held fixed.
 #pragma once
 
-#include <Eigen/Core>
 #include <deque>
 #include <memory>
 #include <vector>
 
+#include "core/logit/eigen.h"
 #include "core/logit/fit.h"
 
 namespace cuiselect::logit {

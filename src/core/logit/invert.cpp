@@ -2,11 +2,11 @@
 // of vector; Eigen chooses its own when the package is compiled, and so has only the narrowest.
 #include "core/logit/invert.h"
 
-#include <Eigen/Cholesky>
 #include <algorithm>
 #include <cstring>
 #include <vector>
 
+#include "core/logit/eigen.h"
 #include "core/processor.h"
 
 namespace cuiselect::logit {
