@@ -25,9 +25,11 @@ if (length(absent) > 0) {
 vignettes <- !any(c("pandoc", "rmarkdown") %in% absent)
 tarball <- build_tarball(root, vignettes)
 
-# Run the slower tests too, and show all of a failure.
-Sys.setenv(NOT_CRAN = "true", "_R_CHECK_TESTS_NLINES_" = "0")
-status <- r_cmd(output, c("check", "--no-manual", if (!vignettes) "--ignore-vignettes", args[!names_output], tarball))
+# Run the slower tests too, two files at a time, and show all of a failure.
+Sys.setenv(NOT_CRAN = "true", TESTTHAT_PARALLEL = "true", "_R_CHECK_TESTS_NLINES_" = "0")
+# The vignettes have just been run, in building the package.
+skipped <- if (!vignettes) "--ignore-vignettes" else if (!"--as-cran" %in% args) "--no-vignettes"
+status <- r_cmd(output, c("check", "--no-manual", skipped, args[!names_output], tarball))
 
 results <- file.path(output, "cuiselect.Rcheck")
 for (file in list.files(file.path(results, "tests"), "^testthat\\.Rout", full.names = TRUE)) {

@@ -12,8 +12,9 @@ absent <- install_requirements(
   root,
   needed = c(htmltools = "0.0", knitr = "0.0"), optional = c(rmarkdown = "0.0"), programs = "pandoc"
 )
-tarball <- build_tarball(root, vignettes = FALSE)
-if (r_cmd(tempdir(), c("INSTALL", paste0("--library=", writable_library()), tarball)) != 0) {
+tarball <- build_tarball(root, vignettes = length(absent) == 0)
+message("Installing it in ", writable_library(), ".")
+if (r_cmd(tempdir(), c("INSTALL", paste0("--library=", writable_library()), tarball), quietly = TRUE) != 0) {
   stop("R CMD INSTALL failed.", call. = FALSE)
 }
 
@@ -59,7 +60,7 @@ for (i in seq_along(figures)) {
 }
 
 if (length(absent) > 0) {
-  message("There is no Word report, since ", toString(absent), " could not be installed.")
+  message("There is no Word report and there are no vignettes, since ", toString(absent), " could not be installed.")
 }
 reports <- file.path(output, c(if (length(absent) == 0) "report.docx", "report.html"))
 for (report in reports) {

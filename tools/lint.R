@@ -69,8 +69,7 @@ check_layer <- function(file) {
   }))
 }
 
-# Other people's headers are system headers, so that their warnings are not ours. Rcpp's modules are unused, and
-# would take most of clang-tidy's time.
+# Other people's headers are system headers, so that their warnings are not ours.
 cpp_flags <- function() {
   linked <- names(described_packages(".", "LinkingTo"))
   headers <- c(R.home("include"), vapply(linked, function(name) system.file("include", package = name), ""))

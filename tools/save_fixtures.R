@@ -1,4 +1,4 @@
-# Writes the saved objects that test-saved.R loads, with what they predicted when they were saved.
+# Writes the saved objects that test-utils-saved.R loads, with what they predicted when they were saved.
 # They stand for users' old files: run this for a new format_version, never to make a failing test pass.
 library(cuiselect)
 source("tests/testthat/helper-study.R")

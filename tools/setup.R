@@ -1,4 +1,4 @@
-# What check.R, demo.R and lint.R share: installing what is missing, and building outside the source tree.
+# What the scripts here share: installing what is missing, and building outside the source tree.
 # Only base R is used, since nothing else may be installed yet.
 
 cores <- max(1, parallel::detectCores(), na.rm = TRUE)
@@ -73,7 +73,12 @@ install_from_cran <- function(packages) {
       repos[repos == "@CRAN@"] <- utils::getCRANmirrors(local.only = TRUE)$URL[1]
     }
     message("Installing from CRAN: ", toString(packages))
-    utils::install.packages(packages, lib = writable_library(), repos = repos, Ncpus = cores)
+    logs <- tempfile("logs")
+    utils::install.packages(packages, writable_library(), repos, Ncpus = cores, quiet = TRUE, keep_outputs = logs)
+    for (log in Sys.glob(file.path(logs, "*.out"))) {
+      lines <- readLines(log)
+      if (any(startsWith(lines, "ERROR"))) writeLines(utils::tail(lines, 30))
+    }
   }
 }
 
@@ -98,14 +103,20 @@ install_requirements <- function(root, needed = NULL, optional = NULL, programs 
 }
 
 #' Run `R CMD <args>` in `folder`, compiling on every core
+#' @param quietly Flag: show its output only if it fails?
 #' @return Its exit status.
-r_cmd <- function(folder, args) {
+r_cmd <- function(folder, args, quietly = FALSE) {
   previous <- setwd(folder)
   on.exit(setwd(previous))
   if (!nzchar(Sys.getenv("MAKEFLAGS"))) {
     Sys.setenv(MAKEFLAGS = paste0("-j", cores))
   }
-  system2(file.path(R.home("bin"), "R"), c("CMD", shQuote(args)))
+  log <- if (quietly) tempfile("log") else ""
+  status <- system2(file.path(R.home("bin"), "R"), c("CMD", shQuote(args)), stdout = log, stderr = log)
+  if (quietly && status != 0) {
+    writeLines(readLines(log))
+  }
+  status
 }
 
 #' Build the source package in a temporary folder
@@ -113,7 +124,8 @@ r_cmd <- function(folder, args) {
 build_tarball <- function(root, vignettes) {
   folder <- tempfile("build")
   dir.create(folder)
-  if (r_cmd(folder, c("build", "--no-manual", if (!vignettes) "--no-build-vignettes", root)) != 0) {
+  message("Building the package", if (vignettes) " and its vignettes", ", which takes a minute or two.")
+  if (r_cmd(folder, c("build", "--no-manual", if (!vignettes) "--no-build-vignettes", root), quietly = TRUE) != 0) {
     stop("R CMD build failed.", call. = FALSE)
   }
   list.files(folder, "\\.tar\\.gz$", full.names = TRUE)

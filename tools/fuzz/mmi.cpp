@@ -3,7 +3,7 @@
 
 #include <fstream>
 
-#include "../sanitize/mmi_outcome.h"
+#include "../../tests/core/helper-mmi.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace cuiselect;
@@ -20,10 +20,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   mmi::ReadOptions options;
   if (size % 2 == 1) options.filter = {{"sosy", "phsu"}, size % 4 == 1};
   options.chunk_bytes = size + 1;
-  const driver::Outcome whole = driver::read_outcome({{path, size}}, options, tasks);
+  const testing::Outcome whole = testing::read_outcome({{path, size}}, options, tasks);
   options.chunk_bytes = 1 + size % 61;
-  const driver::Outcome chunked = driver::read_outcome({{path, size}}, options, tasks);
+  const testing::Outcome chunked = testing::read_outcome({{path, size}}, options, tasks);
   // Damaged gzip data may show first as a broken record or as a failed checksum.
-  driver::require(whole == chunked || starts_with(bytes, "\x1f\x8b"), "chunks change nothing");
+  testing::require(whole == chunked || starts_with(bytes, "\x1f\x8b"), "chunks change nothing");
   return 0;
 }

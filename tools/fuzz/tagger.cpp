@@ -4,8 +4,18 @@
 #include <fstream>
 #include <stdexcept>
 
-#include "../sanitize/tagger_run.h"
+#include "../../tests/core/helper-tagger.h"
 #include "core/tagger/sources.h"
+
+// A refusal is no fault.
+template <typename Refusal>
+static void survive(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Refusal&) {
+    return;
+  }
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace cuiselect;
@@ -19,17 +29,17 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::ofstream(path, std::ios::binary) << text;
   Tasks tasks;
   TermCollector terms;
-  driver::throws<BadSource>([&] { read_rrf_names({path, path}, {{"ENG"}, {}, {"N"}}, terms, tasks); });
-  driver::throws<BadSource>([&] { read_rrf_types({path}, terms, tasks); });
-  driver::throws<BadSource>([&] { read_obo(path, {"EXACT"}, terms, tasks); });
+  survive<BadSource>([&] { read_rrf_names({path, path}, {{"ENG"}, {}, {"N"}}, terms, tasks); });
+  survive<BadSource>([&] { read_rrf_types({path}, terms, tasks); });
+  survive<BadSource>([&] { read_obo(path, {"EXACT"}, terms, tasks); });
   for (Text rest = text.substr(0, size / 2); !rest.empty();) {
     const Text term = take_until(rest, '\n');
     terms.add_term(terms.concept_of(term.substr(0, 2)), term, false);
   }
-  driver::tag(terms, {text}, {static_cast<Ambiguous>(size % 3), size % 2 == 0}, tasks);
+  testing::tag(terms, {text}, {static_cast<Ambiguous>(size % 3), size % 2 == 0}, tasks);
 
-  static const driver::Language language;
+  static const testing::Language language;
   static Tokeniser tokeniser(language.lexicon, Tokeniser::Mode::kCue);
-  driver::throws<std::runtime_error>([&] { Phrases().add(text.substr(0, 40), {}, language.lexicon, tokeniser); });
+  survive<std::runtime_error>([&] { Phrases().add(text.substr(0, 40), {}, language.lexicon, tokeniser); });
   return 0;
 }

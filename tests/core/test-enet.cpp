@@ -1,4 +1,6 @@
-// Drives the elastic net over every kind of column, kernel and option, on tiny and odd shapes.
+// The elastic net, over every kind of column, kernel and option, on tiny and odd shapes.
+#include <doctest/doctest.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -9,14 +11,13 @@
 
 #include "core/enet/repeats.h"
 #include "core/enet/subsamples.h"
-#include "driver.h"
+#include "helper.h"
 
 namespace {
 
 using cuiselect::Tasks;
-using cuiselect::driver::launch_threads;
-using cuiselect::driver::require;
-using cuiselect::driver::throws;
+using cuiselect::Vectors;
+using cuiselect::testing::launch_threads;
 namespace enet = cuiselect::enet;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
@@ -97,7 +98,7 @@ class Case {
     options.maxit = one_in(8) ? 5 : 2000;
     options.dfmax = one_in(6) ? 1 : shape.columns + 1;
     options.pmax = one_in(4) ? std::min(2, shape.columns) : shape.columns;
-    options.vectors = static_cast<cuiselect::Vectors>(random_() % 3);
+    options.vectors = static_cast<Vectors>(random_() % 3);
     if (one_in(2)) scoring = {static_cast<enet::Measure>(random_() % 5), one_in(2), one_in(2)};
   }
 
@@ -126,12 +127,12 @@ std::vector<double> solve(const Case& input, Tasks& tasks) {
 
   const enet::Design design(input.problem, enet::needs_floats(input.problem, input.options), tasks);
   const enet::Path path = enet::FullPath(design, input.options, {}, tasks).solve();
-  require(path.lambda == validation.path.lambda, "a path is the same alone as beside folds");
+  REQUIRE_MESSAGE(path.lambda == validation.path.lambda, "a path is the same alone as beside folds");
   for (const bool whole_paths : {false, true}) {
     if (path.lambda.empty()) break;
     const enet::Validation shared{design, input.options, input.scoring, path.lambda, tasks};
     for (const enet::Repeat& repeat : enet::repeat_validation(shared, input.repeats, whole_paths)) {
-      require(!repeat.converged || repeat.choice.minimum < path.lambda.size(), "the choice is on the path");
+      REQUIRE_MESSAGE((!repeat.converged || repeat.choice.minimum < path.lambda.size()), "the choice is on the path");
       answers.push_back(static_cast<double>(repeat.choice.one_error));
     }
   }
@@ -143,38 +144,91 @@ std::vector<double> solve(const Case& input, Tasks& tasks) {
   return answers;
 }
 
-void check_shapes() {
+}  // namespace
+
+TEST_CASE("every kernel's path meets the elastic net's optimality conditions") {
+  constexpr int kRows = 120;
+  constexpr int kColumns = 15;
+  std::mt19937 random(1);
+  std::vector<double> x(kRows * kColumns);
+  for (double& value : x) value = random() % 3 == 0 ? 1 + random() % 2 : 0;
+  enet::Problem problem;
+  problem.x = {kRows, kColumns, x.data()};
+  for (int i = 0; i < kRows; ++i) problem.y.push_back(random() % 8 < 2 + 2 * x[i]);
+  problem.weights.assign(kRows, 1);
+  problem.offset.assign(kRows, 0);
+  problem.penalty.assign(kColumns, 1);
+  problem.lower.assign(kColumns, -kInfinity);
+  problem.upper.assign(kColumns, kInfinity);
+  problem.alpha = 0.5;
+  problem.scale_power = 0;
+  enet::PathOptions options;
+  options.lambda = {0.1, 0.03, 0.01};
+  options.thresh = 1e-14;
+  options.dfmax = options.pmax = kColumns;
+
+  for (const Vectors vectors : {Vectors::kPortable, Vectors::kAvx2, Vectors::kAvx512}) {
+    options.vectors = vectors;
+    Tasks tasks;
+    const enet::Design design(problem, false, tasks);
+    const enet::Path path = enet::FullPath(design, options, {}, tasks).solve();
+    REQUIRE(path.models.size() == 3);
+    for (std::size_t step = 0; step < 3; ++step) {
+      std::vector<double> b(kColumns);
+      for (const enet::Coefficient& coefficient : path.models[step].coefficients)
+        b[coefficient.column] = coefficient.value;
+      std::vector<double> gradient(kColumns);
+      for (int i = 0; i < kRows; ++i) {
+        double eta = path.models[step].intercept;
+        for (int j = 0; j < kColumns; ++j) eta += x[j * kRows + i] * b[j];
+        for (int j = 0; j < kColumns; ++j)
+          gradient[j] += x[j * kRows + i] * (problem.y[i] - 1 / (1 + std::exp(-eta))) / kRows;
+      }
+      const double half = options.lambda[step] / 2;
+      for (int j = 0; j < kColumns; ++j) {
+        const double gap =
+            b[j] == 0 ? std::abs(gradient[j]) - half : std::abs(gradient[j] - half * (b[j] + std::copysign(1, b[j])));
+        CHECK(gap < 1e-6);
+      }
+    }
+  }
+}
+
+TEST_CASE("threads do not change the elastic net's answers, whatever the shape and options") {
   unsigned seed = 0;
   for (const Shape shape : {Shape{6, 1}, {7, 2}, {8, 5}, {9, 33}, {17, 16}, {65, 7}, {41, 70}}) {
     for (int draw = 0; draw < 12; ++draw) {
       const Case input(shape, ++seed);
       Tasks serial;
       Tasks threaded(3, launch_threads);
-      require(solve(input, serial) == solve(input, threaded), "threads do not change the answers");
+      CHECK(solve(input, serial) == solve(input, threaded));
     }
   }
 }
 
-void check_kernels() {
+TEST_CASE("the kernels give the same curve") {
   for (unsigned seed = 0; seed < 6; ++seed) {
     Case input({203, 40}, seed);
     input.options.maxit = 100000;
+    input.options.dfmax = input.options.pmax = 40;
     input.options.lambda = {0.1, 0.03, 0.01};
     Tasks tasks;
-    const auto curve_with = [&](cuiselect::Vectors vectors) {
+    const auto curve_with = [&](Vectors vectors) {
       input.options.vectors = vectors;
       return enet::cross_validate(input.problem, input.options, {}, {}, input.repeats[0], false, tasks).curve;
     };
-    const std::vector<enet::CurvePoint> expected = curve_with(cuiselect::Vectors::kPortable);
-    for (const cuiselect::Vectors vectors : {cuiselect::Vectors::kAvx2, cuiselect::Vectors::kAvx512}) {
+    const std::vector<enet::CurvePoint> expected = curve_with(Vectors::kPortable);
+    REQUIRE(!expected.empty());
+    for (const Vectors vectors : {Vectors::kAvx2, Vectors::kAvx512}) {
       const std::vector<enet::CurvePoint> curve = curve_with(vectors);
       const auto is_close = [](const auto& a, const auto& b) { return std::abs(a.mean / b.mean - 1) < 1e-3; };
-      require(std::equal(curve.begin(), curve.end(), expected.begin(), expected.end(), is_close), "kernels agree");
+      REQUIRE_MESSAGE(std::equal(curve.begin(), curve.end(), expected.begin(), expected.end(), is_close),
+                      "kernels agree");
     }
   }
 }
 
-void check_cancellation() {
+TEST_CASE("a cancelled fit stops") {
   for (unsigned seed = 0; seed < 8; ++seed) {
     const Case input({101, 60}, seed);
     Tasks tasks(3, launch_threads);
@@ -185,25 +239,16 @@ void check_cancellation() {
     const auto solve_until_stopped = [&] {
       for (;;) solve(input, tasks);
     };
-    require(throws<cuiselect::Cancelled>(solve_until_stopped), "a cancelled job stops");
+    CHECK_THROWS_AS(solve_until_stopped(), cuiselect::Cancelled);
     canceller.join();
   }
 }
 
-void check_failure() {
+TEST_CASE("the first task's failure reaches the caller") {
   Tasks tasks(3, launch_threads);
   const auto fail = [](std::size_t index) {
     if (index == 5) throw std::bad_alloc();
     if (index > 5) throw std::exception();
   };
-  require(throws<std::bad_alloc>([&] { tasks.run(100, fail); }), "the first task's failure reaches the caller");
-}
-
-}  // namespace
-
-int main() {
-  check_shapes();
-  check_kernels();
-  check_cancellation();
-  check_failure();
+  CHECK_THROWS_AS(tasks.run(100, fail), std::bad_alloc);
 }

@@ -6,9 +6,9 @@
 
 #include "core/tagger/corpus.h"
 #include "core/tagger/terms.h"
-#include "driver.h"
+#include "helper.h"
 
-namespace cuiselect::driver {
+namespace cuiselect::testing {
 
 // A word of each kind and a cue of each action, which is enough to reach every rule.
 struct Language {
@@ -56,4 +56,4 @@ inline std::vector<std::tuple<int, int, int, int>> tag(tagger::TermCollector& te
   return found;
 }
 
-}  // namespace cuiselect::driver
+}  // namespace cuiselect::testing

@@ -1,13 +1,15 @@
-// Reads small, large, gzipped and broken files on several threads, and stops a read part-way.
+// Reading small, large, gzipped and broken files on several threads, and stopping a read part-way.
+#include <doctest/doctest.h>
+
 #include <atomic>
-#include <filesystem>
+#include <fstream>
 #include <new>
 #include <random>
 
-#include "mmi_outcome.h"
+#include "helper-mmi.h"
 
 using namespace cuiselect;
-using namespace cuiselect::driver;
+using namespace cuiselect::testing;
 
 namespace {
 
@@ -30,8 +32,9 @@ std::string records(int rounds, std::mt19937& random) {
 // `mode` is zlib's: "wT" writes a plain file.
 mmi::File write_file(const std::string& path, const std::string& text, const char* mode = "wT") {
   gzFile file = gzopen(path.c_str(), mode);
-  require(file != nullptr && gzwrite(file, text.data(), text.size()) > 0 && gzclose(file) == Z_OK, "writing a file");
-  return {path, std::filesystem::file_size(path)};
+  REQUIRE_MESSAGE((file != nullptr && gzwrite(file, text.data(), text.size()) > 0 && gzclose(file) == Z_OK),
+                  "writing a file");
+  return {path, static_cast<std::size_t>(std::ifstream(path, std::ios::binary | std::ios::ate).tellg())};
 }
 
 Outcome read_on(std::size_t threads, const std::vector<mmi::File>& files, const mmi::ReadOptions& options) {
@@ -41,7 +44,7 @@ Outcome read_on(std::size_t threads, const std::vector<mmi::File>& files, const 
 
 }  // namespace
 
-int main() {
+TEST_CASE("MMI files give the same mentions and the same first fault, however the work is shared") {
   std::mt19937 random(1);
   std::vector<mmi::File> files;
   files.reserve(32);
@@ -53,12 +56,12 @@ int main() {
   mmi::ReadOptions small_chunks;
   small_chunks.chunk_bytes = 1000;
   const Outcome expected = read_on(1, files, usual);
-  require(expected.at("mentions") == std::uint64_t{12600} * kMentionsPerRound, "every mention is counted");
-  require(read_on(4, files, small_chunks) == expected, "threads and chunks change nothing");
+  REQUIRE_MESSAGE(expected.at("mentions") == std::uint64_t{12600} * kMentionsPerRound, "every mention is counted");
+  REQUIRE_MESSAGE(read_on(4, files, small_chunks) == expected, "threads and chunks change nothing");
 
   mmi::ReadOptions filtered = small_chunks;
   filtered.filter = {{"phsu"}, false};
-  require(read_on(4, files, filtered).at("mentions") == 12600, "the filter keeps one mention a round");
+  REQUIRE_MESSAGE(read_on(4, files, filtered).at("mentions") == 12600, "the filter keeps one mention a round");
 
   Tasks tasks(4, launch_threads);
   std::atomic<int> reads{0};
@@ -72,12 +75,11 @@ int main() {
     };
     read_outcome(files, options, tasks);
   };
-  require(throws<std::bad_alloc>([&] { disturbed([] { throw std::bad_alloc(); }); }),
-          "a worker's failure is passed on");
-  require(throws<Cancelled>([&] { disturbed([&] { tasks.cancel(); }); }), "a read can be stopped");
+  CHECK_THROWS_AS(disturbed([] { throw std::bad_alloc(); }), std::bad_alloc);
+  CHECK_THROWS_AS(disturbed([&] { tasks.cancel(); }), Cancelled);
 
   files[5] = write_file("broken", records(3000, random) + "n1|MMI|1|Na\n" + records(3000, random) + "n1|MMI|");
-  std::filesystem::resize_file(files[6].path, files[6].size / 2);
+  files[6] = write_file("cut", "n1|MMI|");
   const Outcome failure = read_on(4, files, small_chunks);
-  require(failure.at("file") == 5 && failure.at("line") == 15003, "the first fault is the one reported");
+  REQUIRE_MESSAGE((failure.at("file") == 5 && failure.at("line") == 15003), "the first fault is the one reported");
 }

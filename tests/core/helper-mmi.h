@@ -7,9 +7,9 @@
 
 #include "core/mentions/pool.h"
 #include "core/mmi/corpus.h"
-#include "driver.h"
+#include "helper.h"
 
-namespace cuiselect::driver {
+namespace cuiselect::testing {
 
 using Outcome = std::map<std::string, std::uint64_t>;
 
@@ -51,4 +51,4 @@ inline Outcome read_outcome(const std::vector<mmi::File>& files, const mmi::Read
   return outcome;
 }
 
-}  // namespace cuiselect::driver
+}  // namespace cuiselect::testing

@@ -1,13 +1,16 @@
-// Fits and profiles logistic regressions on several threads: ordinary, separated and with a repeated column.
+// Logistic regressions: ordinary, separated and with a repeated column.
+#include <doctest/doctest.h>
+
+#include <cmath>
 #include <numeric>
 #include <random>
 
 #include "core/logit/existence.h"
 #include "core/logit/fit.h"
-#include "driver.h"
+#include "helper.h"
 
 using namespace cuiselect;
-using namespace cuiselect::driver;
+using namespace cuiselect::testing;
 
 namespace {
 
@@ -38,26 +41,40 @@ void fit_and_profile(const logit::Problem& problem) {
   Tasks alone;
   Tasks shared(4, launch_threads);
   const logit::Fit fit = logit::fit(problem, alone);
-  require(fit.converged, "the fit converges");
+  REQUIRE_MESSAGE(fit.converged, "the fit converges");
   std::vector<int> terms(fit.coefficients.size());
   std::iota(terms.begin(), terms.end(), 0);
   const std::vector<double> cutoffs(terms.size(), kCutoff);
   const std::vector<logit::Profile> expected = logit::profile(problem, fit.coefficients, terms, cutoffs, alone);
   const std::vector<logit::Profile> found = logit::profile(problem, fit.coefficients, terms, cutoffs, shared);
   for (const int term : terms) {
-    require(found[term].lower < fit.coefficients[term] && fit.coefficients[term] < found[term].upper,
-            "an interval holds its estimate");
-    require(found[term].lower == expected[term].lower && found[term].upper == expected[term].upper,
-            "threads change nothing");
+    REQUIRE_MESSAGE((found[term].lower < fit.coefficients[term] && fit.coefficients[term] < found[term].upper),
+                    "an interval holds its estimate");
+    REQUIRE_MESSAGE((found[term].lower == expected[term].lower && found[term].upper == expected[term].upper),
+                    "threads change nothing");
   }
   shared.cancel();
-  require(throws<Cancelled>([&] { logit::profile(problem, fit.coefficients, terms, cutoffs, shared); }),
-          "profiling can be stopped");
+  CHECK_THROWS_AS(logit::profile(problem, fit.coefficients, terms, cutoffs, shared), Cancelled);
 }
 
 }  // namespace
 
-int main() {
+TEST_CASE("a two-by-two table has its odds ratio, with a half added to each cell by Firth's penalty") {
+  // 30 of 50 exposed rows are cases, and 50 of 150 others.
+  std::vector<int> y(kRows);
+  for (int i = 0; i < kRows; ++i) y[i] = i < 30 || i >= 150;
+  Sparse x;
+  x.add_column([](int i) { return i < 50; });
+  const logit::Design design = x.design();
+  const Tasks tasks;
+  const logit::Fit plain = logit::fit({design, y.data(), false}, tasks);
+  CHECK(std::exp(plain.coefficients[1]) == doctest::Approx(30.0 / 20 / (50.0 / 100)));
+  CHECK(plain.covariance[3] == doctest::Approx(1.0 / 30 + 1.0 / 20 + 1.0 / 50 + 1.0 / 100));
+  const logit::Fit firth = logit::fit({design, y.data(), true}, tasks);
+  CHECK(std::exp(firth.coefficients[1]) == doctest::Approx(30.5 / 20.5 / (50.5 / 100.5)));
+}
+
+TEST_CASE("fits and profiles are the same on any threads, and separation and dependence are found") {
   std::mt19937 random(1);
   std::vector<int> y(kRows);
   for (int& outcome : y) outcome = static_cast<int>(random() % 2);
@@ -67,19 +84,20 @@ int main() {
 
   const Tasks tasks;
   const logit::Design ordinary = x.design();
-  require(logit::find_dependences(ordinary, tasks).empty(), "independent columns are kept");
-  require(logit::find_separated_rows(ordinary, y.data(), tasks).empty(), "overlapping classes are not separated");
+  REQUIRE_MESSAGE(logit::find_dependences(ordinary, tasks).empty(), "independent columns are kept");
+  REQUIRE_MESSAGE(logit::find_separated_rows(ordinary, y.data(), tasks).empty(),
+                  "overlapping classes are not separated");
   fit_and_profile({ordinary, y.data(), false});
 
   const auto cases_only = [&](int i) { return i < 20 && y[i] == 1; };
   x.add_column(cases_only);
   const logit::Design separated = x.design();
-  require(!logit::find_separated_rows(separated, y.data(), tasks).empty(), "separation is found");
+  REQUIRE_MESSAGE(!logit::find_separated_rows(separated, y.data(), tasks).empty(), "separation is found");
   fit_and_profile({separated, y.data(), true});
   std::vector<double> weights(kRows);
   for (double& weight : weights) weight = 0.25 * static_cast<double>(1 + random() % 8);
   fit_and_profile({separated, y.data(), true, weights.data()});
 
   x.add_column(cases_only);
-  require(logit::find_dependences(x.design(), tasks).size() == 1, "a repeated column is found");
+  REQUIRE_MESSAGE(logit::find_dependences(x.design(), tasks).size() == 1, "a repeated column is found");
 }

@@ -1,13 +1,23 @@
-// Tags random notes, made of all that the rules react to, on one thread and on several.
+// The tagger, on a written note and on random ones that are made of all that the rules react to.
+#include <doctest/doctest.h>
+
 #include <random>
 #include <string>
 
-#include "tagger_run.h"
+#include "helper-tagger.h"
 
 using namespace cuiselect;
-using namespace cuiselect::driver;
+using namespace cuiselect::testing;
 
-int main() {
+TEST_CASE("terms are found at their characters, through accents and changes of order") {
+  tagger::TermCollector collector;
+  for (const Text term : {"fever", "kidney failure"}) collector.add_term(collector.concept_of(term), term, true);
+  Tasks tasks;
+  const std::vector<std::tuple<int, int, int, int>> expected{{0, 0, 0, 0}, {0, 1, 7, 0}};
+  CHECK(tag(collector, {"F\xC3\xA9ver. Failure of the kidney."}, {tagger::Ambiguous::kAll, true}, tasks) == expected);
+}
+
+TEST_CASE("threads do not change what is tagged") {
   const std::vector<Text> terms{"fever", "kidney failure",  "heart failure", "ALL",
                                 "OD",    "type 2 diabetes", "Crohn disease"};
   const std::vector<Text> others{"no", "or", "of", "the", "renal", "failure", "Crohn's", "KF", "Family history",
@@ -30,7 +40,7 @@ int main() {
   Tasks shared(4, launch_threads);
   for (const bool spans : {false, true}) {
     const auto expected = run(alone, spans);
-    require(expected.size() > texts.size(), "terms are found");
-    require(run(shared, spans) == expected, "threads change nothing");
+    REQUIRE_MESSAGE(expected.size() > texts.size(), "terms are found");
+    REQUIRE_MESSAGE(run(shared, spans) == expected, "threads change nothing");
   }
 }

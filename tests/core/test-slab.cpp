@@ -1,14 +1,16 @@
-// Samples on several threads, from weighted rows with a separating column, opposite columns and extreme values.
+// Sampling on several threads, from weighted rows with a separating column, opposite columns and extreme values.
+#include <doctest/doctest.h>
+
 #include <cmath>
 #include <random>
 
 #include "core/slab/chain.h"
-#include "driver.h"
+#include "helper.h"
 
 using namespace cuiselect;
-using namespace cuiselect::driver;
+using namespace cuiselect::testing;
 
-int main() {
+TEST_CASE("the sampler's draws are finite, and the same on any threads") {
   constexpr int kRows = 301;
   constexpr int kColumns = 40;
   std::mt19937 random(1);
@@ -35,7 +37,7 @@ int main() {
   }
   Tasks shared(4, launch_threads);
   const auto pairs = find_correlations({kRows, kColumns - 1, values.data(), starts.data(), rows.data()}, 0.5, shared);
-  require(!pairs.empty() && pairs[0].value < -0.999, "opposite columns are neighbours");
+  REQUIRE_MESSAGE((!pairs.empty() && pairs[0].value < -0.999), "opposite columns are neighbours");
   const slab::Design design({kRows, kColumns, values.data(), starts.data(), rows.data()}, y.data(), weights.data());
   const slab::Model model(design, std::vector<double>(kColumns - 1, 1), 4, pairs);
 
@@ -51,6 +53,7 @@ int main() {
   };
   Tasks alone;
   const auto expected = run(alone);
-  require(run(shared) == expected, "threads do not change the draws");
-  for (const double value : expected[0]) require(std::isfinite(value), "draws are finite");
+  REQUIRE_MESSAGE(run(shared) == expected, "threads do not change the draws");
+  REQUIRE(expected[0].size() >= 2 * 250);  // the intercept and a separating column, in each draw
+  for (const double value : expected[0]) REQUIRE_MESSAGE(std::isfinite(value), "draws are finite");
 }
