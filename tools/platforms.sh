@@ -3,8 +3,8 @@
 #
 #   tools/platforms.sh [address] [thread] [windows] [libc++] [arm64]
 #
-# `address` is this machine under ASan and UBSan, and `thread` under TSan; CXX chooses their compiler. `windows` runs
-# under Wine, and `arm64` under QEMU. `libc++` is clang with its own library, as on a Mac.
+# `address` is this machine under ASan and UBSan, and `thread` under TSan. `windows` runs under Wine, and `arm64`
+# under QEMU. `libc++` is clang with its own library, as on a Mac.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
@@ -22,8 +22,10 @@ build() {
     CXX="$1" CXXFLAGS="$2" CPPFLAGS="-isystem ../include" LDFLAGS="${3:-}"
 }
 
+# With sanitizers, clang compiles the solver in a third of GCC's time.
 sanitized() {
-  build "${CXX:-c++}" "-O1 -g1 -fno-omit-frame-pointer -fsanitize=$1 -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
+  install clang libclang-rt-dev
+  build clang++ "-O1 -g1 -fno-omit-frame-pointer -fsanitize=$1 -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
   TSAN_OPTIONS=halt_on_error=1 ./tests.exe
 }
 
