@@ -4,6 +4,8 @@
 #   Rscript bench/functions.R
 #
 # Times are in seconds, on two threads. run_metamap() drives a stand-in that does no work, so its time is overhead.
+# It and the readers of other tools' files work a note at a time, and are timed at the first size only. The first table
+# has every call, and the second, of the slowest, is that of vignette("glmnet").
 
 library(cuiselect)
 bench <- new.env()
@@ -54,19 +56,19 @@ reading <- alist(
   filter_cuis = filter_cuis(cui_data, paper_semtypes),
   split_data = split_data(filter_cuis, seed = 1)
 )
-other_input <- alist(
+other_tools <- alist(
   read_ctakes = read_ctakes(file.path(scratch, "xmi")),
-  "read_ctakes, one thread" = read_ctakes(file.path(scratch, "xmi"), threads = 1),
   read_metamap_json = read_metamap_json(file.path(scratch, "json")),
-  "read_metamap_json, one thread" = read_metamap_json(file.path(scratch, "json"), threads = 1),
   read_clamp = read_clamp(file.path(scratch, "clamp")),
+  run_metamap = run_metamap(mimic_cohort, tempfile(tmpdir = scratch), write_stand_in(scratch))
+)
+other_input <- alist(
   classify_overdose = classify_overdose(rep(c("E9500", "4019", "E8502", "9654"), 3 * rows), 9),
   mimic_cohort = mimic_cohort(
     data.frame(subject_id = seq_len(rows), hadm_id = seq_len(rows), hospital_expire_flag = 0),
     data.frame(hadm_id = seq_len(rows), icd9_code = c("E9500", "E8502")),
     data.frame(row_id = seq_len(rows), hadm_id = seq_len(rows), category = "DS", text = strrep("Some text. ", 900))
   ),
-  run_metamap = run_metamap(mimic_cohort, tempfile(tmpdir = scratch), write_stand_in(scratch)),
   read_dictionary = read_dictionary(file.path(simulate_cohort, "dictionary.csv")),
   tagger_rules = tagger_rules(),
   find_concepts = find_concepts(file.path(simulate_cohort, "notes"), read_dictionary),
@@ -111,7 +113,10 @@ phenotyping <- alist(
   write_model = write_model(recalibrate, file.path(scratch, "model.json")),
   read_model = read_model(write_model)
 )
-stopifnot(getNamespaceExports("cuiselect") %in% names(c(reading, other_input, modelling, phenotyping)))
+steps <- c(reading, other_input, modelling, phenotyping)
+calls <- names(c(steps, other_tools))
+untimed <- setdiff(getNamespaceExports("cuiselect"), calls)
+if (length(untimed) > 0) stop("Add these exports to the benchmark: ", toString(untimed))
 
 time_steps <- function(steps, results) {
   vapply(names(steps), function(name) {
@@ -122,14 +127,23 @@ time_steps <- function(steps, results) {
 }
 
 # A smaller alpha selects more.
-time_size <- function(rows, alpha) {
+time_size <- function(rows, alpha, with_tools = FALSE) {
   results <- list2env(list(rows = rows, alpha = alpha, scratch = withr::local_tempdir()))
-  times <- time_steps(reading, results)
-  write_other_formats(results$read_mmi, results$scratch)
-  times <- c(times, time_steps(c(other_input, modelling, phenotyping), results))
-  message(length(results$select_cuis$selected), " terms were selected.")
-  round(times, 3)
+  times <- time_steps(steps, results)
+  if (with_tools) {
+    write_other_formats(results$read_mmi, results$scratch)
+    times <- c(times, time_steps(other_tools, results))
+  }
+  unname(c(length(results$select_cuis$selected), signif(times[calls], 2)))
 }
 
-times <- data.frame(paper = time_size(810, 0.5), more_rows = time_size(8100, 0.5), more_terms = time_size(810, 0.08))
-bench$save_result(data.frame(call = rownames(times), times), "functions")
+times <- bench$headed(
+  Call = c("(Number of concepts selected)", sub("^(\\w+)", "`\\1()`", calls)),
+  "810 notes" = time_size(810, 0.5, with_tools = TRUE), "8,100 notes" = time_size(8100, 0.5),
+  "810 notes, with `alpha = 0.08`" = time_size(810, 0.08)
+)
+bench$show_table(times, "functions-all")
+slowest <- c(
+  "simulate_cohort", "resample_pipeline", "choose_threshold", "cui_study", "write_report", names(other_tools)
+)
+bench$show_table(times[c(1, 1 + match(slowest, calls)), ], "functions")

@@ -21,17 +21,18 @@ dense_input <- function(rows, columns) {
 }
 
 generated_inputs <- list(
-  "paper-sized" = function() concept_input(567, 8000, 150),
-  "small" = function() concept_input(200, 1500, 60),
-  "weak signal" = function() concept_input(567, 8000, 150, effect = 0.4),
-  "strong signal" = function() concept_input(567, 8000, 150, effect = 3),
-  "rare outcome" = function() concept_input(2000, 8000, 150, prevalence = 0.04),
-  "counts" = function() concept_input(567, 8000, 150, counts = TRUE),
-  "large" = function() concept_input(5000, 20000, 150),
-  "tall" = function() concept_input(5000, 400, 30),
-  "dense, wide" = function() dense_input(300, 3000),
-  "dense, tall" = function() dense_input(3000, 150)
+  "Paper-sized" = function() concept_input(567, 8000, 150),
+  "Small" = function() concept_input(200, 1500, 60),
+  "Weak signal" = function() concept_input(567, 8000, 150, effect = 0.4),
+  "Strong signal" = function() concept_input(567, 8000, 150, effect = 3),
+  "Rare outcome" = function() concept_input(2000, 8000, 150, prevalence = 0.04),
+  "Counts" = function() concept_input(567, 8000, 150, counts = TRUE),
+  "Tall" = function() concept_input(5000, 400, 30),
+  "Dense, wide" = function() dense_input(300, 3000),
+  "Dense, tall" = function() dense_input(3000, 150)
 )
+
+input_name <- function(source) sub("[.]rds$", "", basename(source))
 
 # `source` is a name above, or the path of an .rds file that holds list(x, y).
 load_input <- function(source) {

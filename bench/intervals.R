@@ -1,14 +1,21 @@
 # Coverage of the default held-out 95% intervals in simulated studies, and how often a concept with no effect has
-# p < 0.05. Run it as `Rscript bench/methods.R intervals`; it writes bench/results/intervals.csv.
+# p < 0.05. The table is in vignette("designs").
+#
+#   Rscript bench/intervals.R
 #
 # Every concept is in the model, so the planted coefficients are the estimands. A third have an effect. With several
 # notes a patient the outcome is the patient's, and so are the concepts, which each note copies forward.
 
+library(cuiselect)
+bench <- new.env()
+sys.source("bench/measure.R", bench)
+options(cuiselect.threads = 1, cli.progress_show_after = Inf)
+
 # `controls` is the share of controls that are sampled, and `spread` the SD of further log weights.
 designs <- data.frame(
   design = c(
-    "independent", "profile at the switch", "Wald at the switch", "Wald", "Wald", "six notes a patient",
-    "uneven notes a patient", "six notes a patient, Wald", "case-control", "uneven weights", "weights and patients"
+    rep("One note per patient", 5), "Six notes per patient", "A varying number of notes", "Six notes per patient",
+    "Case-control sample", "Varying weights", "Varying weights and numbers of notes"
   ),
   patients = c(243, 243, 243, 567, 1500, 120, 240, 500, 10000, 600, 600),
   terms = c(15, 50, 51, 120, 300, 6, 15, 60, 15, 15, 15),
@@ -45,12 +52,17 @@ try_design <- function(design, seed) {
   )
 }
 
-results <- do.call(rbind, lapply(split(designs, seq_len(nrow(designs))), function(design) {
-  studies <- max(20, ceiling(4000 / design$terms))
-  runs <- vapply(seq_len(studies), try_design, numeric(2), design = design)
-  figures <- round(100 * c(rowMeans(runs), se = apply(runs, 1, sd) / sqrt(studies)), 1)
-  data.frame(design[c("design", "patients", "terms")], studies, as.list(figures))
-}))
-dir.create(file.path("bench", "results"), showWarnings = FALSE)
-write.csv(results, file.path("bench", "results", "intervals.csv"), row.names = FALSE)
-print(results, row.names = FALSE)
+summarise_design <- function(design) {
+  message(design$design, ", ", design$terms, " terms")
+  studies <- as.integer(max(20, ceiling(4000 / design$terms)))
+  runs <- parallel::mclapply(seq_len(studies), try_design, design = design, mc.cores = 2)
+  runs <- 100 * vapply(runs, identity, numeric(2))
+  figures <- bench$with_error(rowMeans(runs), apply(runs, 1, sd) / sqrt(studies), 1)
+  bench$headed(
+    Design = design$design, Patients = as.integer(design$patients), Terms = design$terms,
+    Interval = if (design$terms <= 50) "Profile" else "Wald", Studies = studies, "Coverage, %" = figures[1],
+    "Type I error, %" = figures[2]
+  )
+}
+
+bench$show_table(do.call(rbind, lapply(split(designs, seq_len(nrow(designs))), summarise_design)), "intervals")

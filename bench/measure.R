@@ -1,4 +1,4 @@
-# Timing and memory, for the benchmarks.
+# Timing, memory and tables, for the benchmarks.
 
 # The quickest of several runs; a run of over five seconds is not repeated.
 seconds <- function(run, times = 3) {
@@ -34,10 +34,25 @@ glmnet_loop_seconds <- function(input, timed, times = 2) {
   100 / timed * seconds(function() parallel::mclapply(folds, one, mc.cores = 2), times)
 }
 
-save_result <- function(table, name) {
-  numeric <- vapply(table, is.double, NA)
-  table[numeric] <- lapply(table[numeric], signif, 3)
-  print(table, row.names = FALSE, width = 160)
+# A data frame whose names are the headers of a vignette's table.
+headed <- function(...) data.frame(..., check.names = FALSE)
+
+with_error <- function(estimate, error, digits) sprintf("%.*f (%.*f)", digits, estimate, digits, error)
+
+# Prints a table in Markdown, ready to paste into its vignette, and saves it in bench/results. Doubles are rounded to
+# three significant digits, and a missing value is left blank.
+show_table <- function(table, name) {
+  cells <- lapply(table, function(column) {
+    if (is.double(column)) column <- signif(column, 3)
+    ifelse(is.na(column), "", vapply(column, format, "", big.mark = ",", scientific = FALSE))
+  })
+  numbers <- vapply(cells, function(column) !any(grepl("[[:alpha:]]", column)), NA)
+  lines <- c(
+    paste("|", paste(names(table), collapse = " | "), "|"),
+    paste0("|", paste(ifelse(numbers, "--:", "---"), collapse = "|"), "|"),
+    paste("|", do.call(paste, c(unname(cells), sep = " | ")), "|")
+  )
+  writeLines(c("", lines, ""))
   dir.create("bench/results", showWarnings = FALSE)
-  utils::write.csv(table, file.path("bench/results", paste0(name, ".csv")), row.names = FALSE)
+  writeLines(lines, file.path("bench/results", paste0(name, ".md")))
 }

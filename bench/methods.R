@@ -1,7 +1,8 @@
 # False and true selections, test AUC and interval coverage, on simulated cohorts with known effects.
 #
-#   Rscript bench/methods.R           # the three selection methods: bench/results/methods.csv
-#   Rscript bench/methods.R intervals # coverage with many terms, repeated patients and weights: see intervals.R
+#   Rscript bench/methods.R
+#
+# The first table is in vignette("methods"), and the second in vignette("evaluation").
 #
 # Each scenario has a population of 20,000 notes. A cohort gets its own planted effects, then notes drawn with
 # replacement, then outcomes from the logistic model; 70% are for training. An effect is found if its concept or a
@@ -12,10 +13,14 @@
 # the whole population's true probabilities. It is what an endless cohort would give for that selection.
 
 library(cuiselect)
+bench <- new.env()
+sys.source("bench/measure.R", bench)
 options(cuiselect.threads = 1, cli.progress_show_after = Inf)
 
 concepts <- 8000
 population_size <- 20000
+methods <- c("Paper's rule" = "paper", Stability = "stability", Bayesian = "bayes")
+pooled <- c("Common", "Rare", "Correlated")
 
 # `topical` is the share of mentions that come from a note's topics, and `echo` the chance that a mention brings its
 # partner concept with it. Effects are planted in concepts whose prevalence is from `rarest` to `commonest`.
@@ -29,15 +34,15 @@ scenario <- function(scenario, ...) {
   data.frame(scenario, modifyList(defaults, list(...)))
 }
 scenarios <- rbind(
-  scenario("common"),
-  scenario("rare", rarest = 0.02, commonest = 0.1, weakest = 1.5, strongest = 3.5),
-  scenario("correlated", rarest = 0.03, commonest = 0.4, weakest = 1, strongest = 3, topical = 0.5, echo = 0.4),
-  scenario("near-duplicates", effects = 12, rarest = 0.1, commonest = 0.3, weakest = 1, strongest = 3, duplicates = 3),
+  scenario("Common"),
+  scenario("Rare", rarest = 0.02, commonest = 0.1, weakest = 1.5, strongest = 3.5),
+  scenario("Correlated", rarest = 0.03, commonest = 0.4, weakest = 1, strongest = 3, topical = 0.5, echo = 0.4),
+  scenario("Near-duplicates", effects = 12, rarest = 0.1, commonest = 0.3, weakest = 1, strongest = 3, duplicates = 3),
   scenario("2% outcome", effects = 6, rarest = 0.02, commonest = 0.2, weakest = 1.5, strongest = 3.1, size = 4700,
            prevalence = 0.02),
-  scenario("repeated patients", visits = 5),
-  scenario("noise", effects = 0),
-  scenario("length only", effects = 0, length = 1)
+  scenario("Repeated patients", visits = 5),
+  scenario("Noise", effects = 0),
+  scenario("Length only", effects = 0, length = 1)
 )
 
 #' @return A 0/1 sparse matrix with a row for each note.
@@ -145,40 +150,44 @@ run_scenario <- function(scenario, cohorts, seed) {
   set.seed(seed)
   population <- draw_population(scenario)
   notes <- Matrix::t(population)
-  methods <- c("paper", "stability", "bayes")
-  coverage <- scenario$scenario %in% c("common", "rare", "correlated")
+  coverage <- scenario$scenario %in% pooled
   do.call(rbind, parallel::mclapply(seed + seq_len(cohorts), mc.cores = 2, function(seed) {
     set.seed(seed)
     cohort <- draw_cohort(scenario, population, notes)
     results <- t(sapply(methods, try_method, cohort, population, seed + 500, coverage))
-    data.frame(scenario = scenario$scenario, method = methods, results, auc_gain = results[, "auc"] - results[1, "auc"])
+    data.frame(scenario = scenario$scenario, effects = scenario$effects, method = names(methods), results)
   }))
 }
 
 # Intervals from one cohort are dependent, so Monte Carlo errors treat the cohort as the unit.
-summarise_runs <- function(runs) {
-  ratio <- function(name, top, bottom = rep(1, length(top))) {
-    estimate <- sum(top) / sum(bottom)
-    error <- sd(top - estimate * bottom) / sqrt(length(top)) / mean(bottom)
-    setNames(round(c(estimate, error), 4), paste0(name, c("", "_se")))
-  }
-  figures <- c(
-    cohorts = nrow(runs), ratio("true", runs$true), ratio("false", runs$false), ratio("no_false", runs$false == 0),
-    ratio("auc", runs$auc), ratio("auc_gain", runs$auc_gain), slope = median(runs$slope, na.rm = TRUE),
-    ratio("held_out_coverage", runs$held_out.covering, runs$held_out.intervals),
-    ratio("training_coverage", runs$training.covering, runs$training.intervals)
-  )
-  data.frame(runs[1, c("scenario", "method")], as.list(figures))
+ratio <- function(top, bottom = rep(1, length(top)), digits = 1) {
+  estimate <- sum(top) / sum(bottom)
+  bench$with_error(estimate, sd(top - estimate * bottom) / sqrt(length(top)) / mean(bottom), digits)
 }
 
-if (identical(commandArgs(TRUE), "intervals")) {
-  source(file.path("bench", "intervals.R"))
-} else {
-  runs <- do.call(
-    rbind, lapply(seq_len(nrow(scenarios)), function(i) run_scenario(scenarios[i, ], 50, 20000 + 1000 * i))
+summarise_selection <- function(runs) {
+  bench$headed(
+    Scenario = runs$scenario[1], Method = runs$method[1],
+    "Effects found" = if (runs$effects[1] > 0) ratio(runs$true) else NA, "False concepts" = ratio(runs$false),
+    "Cohorts with no false concept, %" = round(100 * mean(runs$false == 0)), AUC = ratio(runs$auc, digits = 3),
+    "Calibration slope" = if (runs$scenario[1] != "Noise") sprintf("%.2f", median(runs$slope, na.rm = TRUE)) else NA
   )
-  runs <- rbind(runs, transform(runs[runs$scenario %in% scenarios$scenario[1:3], ], scenario = "the first three"))
-  cell <- paste(runs$scenario, runs$method)
-  source(file.path("bench", "measure.R"))
-  save_result(do.call(rbind, lapply(split(runs, factor(cell, unique(cell))), summarise_runs)), "methods")
 }
+
+summarise_coverage <- function(runs) {
+  bench$headed(
+    "Selection method" = runs$method[1],
+    "Coverage on held-out rows, %" = ratio(100 * runs$held_out.covering, runs$held_out.intervals),
+    "Coverage on training rows, %" = ratio(100 * runs$training.covering, runs$training.intervals)
+  )
+}
+
+by_cell <- function(runs, summarise) {
+  cell <- paste(runs$scenario, runs$method)
+  do.call(rbind, lapply(split(runs, factor(cell, unique(cell))), summarise))
+}
+
+runs <- do.call(rbind, lapply(seq_len(nrow(scenarios)), function(i) run_scenario(scenarios[i, ], 50, 20000 + 1000 * i)))
+first_three <- transform(runs[runs$scenario %in% pooled, ], scenario = "First three, pooled")
+bench$show_table(by_cell(rbind(runs, first_three), summarise_selection), "methods")
+bench$show_table(by_cell(first_three, summarise_coverage), "methods-coverage")

@@ -3,9 +3,13 @@
 #   Rscript bench/reading.R [NOTES...]
 #
 # The default is 810, 8100 and 50000 notes: about 1, 10 and 60 times the paper's cohort.
-# The largest needs 7 GB in tempdir().
+# The largest needs 4 GB in tempdir().
 # Each run has a fresh process and two threads, and finds the files in the page cache if they fit. The quickest of three
-# runs is shown. Peak memory is the whole process's, of which R and its packages take `start_mb`.
+# runs is shown, but a run of over five seconds is not repeated. Peak memory is the whole process's, with R and its
+# packages. The table is in vignette("input").
+
+bench <- new.env()
+sys.source("bench/measure.R", bench)
 
 records_per_note <- 500
 
@@ -30,8 +34,7 @@ write_corpus <- function(notes, folder, concepts = 50000, variants = 4) {
   set.seed(1)
   pool <- record_pool(concepts, variants)
   ids <- sprintf("%06d", seq_len(notes))
-  dir.create(file.path(folder, "many"), recursive = TRUE)
-  files <- file.path(folder, "many", paste0(ids, ".mmi"))
+  files <- file.path(folder, paste0(ids, ".mmi"))
   for (i in seq_len(notes)) {
     concept <- unique(ceiling(concepts * runif(2 * records_per_note)^4))[seq_len(records_per_note)]
     records <- pool[concept * variants - sample(variants, records_per_note, TRUE) + 1]
@@ -41,7 +44,6 @@ write_corpus <- function(notes, folder, concepts = 50000, variants = 4) {
     writeLines(records[records_per_note], connection)
     close(connection)
   }
-  stopifnot(all(file.append(file.path(folder, "one.mmi"), files)))
   data.frame(id = ids, case = rbinom(notes, 1, 0.5))
 }
 
@@ -54,42 +56,39 @@ measure <- function(reader, path, labels) {
   }
   theirs <- function() {
     records <- data.table::rbindlist(lapply(
-      if (dir.exists(path)) list.files(path, full.names = TRUE) else path, data.table::fread,
+      list.files(path, full.names = TRUE), data.table::fread,
       sep = "|", quote = "", header = FALSE, select = c(1, 4:7), colClasses = "character", nThread = 2
     ))
     keep <- grepl("fndg|dsyn", records$V6, perl = TRUE) & grepl("-0[],]", records$V7, perl = TRUE)
     Matrix::sparseMatrix(as.integer(factor(records$V1[keep])), as.integer(factor(records$V5[keep])), x = 1)
   }
-  start_mb <- memory()
   seconds <- system.time(counts <- switch(reader,
-    "everything" = ours(),
-    "two types" = ours(semtypes = c("fndg", "dsyn")),
-    "two types, no triggers" = ours(semtypes = c("fndg", "dsyn"), triggers = FALSE),
-    "two types, data.table" = theirs()
+    "Every concept" = ours(),
+    "Two semantic types" = ours(semtypes = c("fndg", "dsyn")),
+    "Two semantic types, by data.table" = theirs()
   ))[["elapsed"]]
-  data.frame(seconds, peak_mb = round(memory()), start_mb = round(start_mb), nonzeros = length(counts@x))
+  data.frame(seconds, peak_mb = as.integer(round(memory())), nonzeros = length(counts@x))
 }
 
 bench_corpus <- function(notes) {
+  message("Reading ", notes, " notes")
   folder <- withr::local_tempdir()
   labels <- write_corpus(notes, folder)
-  mb <- file.size(file.path(folder, "one.mmi")) / 1e6
-  runs <- expand.grid(
-    files = c("many", "one.mmi"),
-    reader = c("everything", "two types", "two types, no triggers", if (notes <= 810) "two types, data.table"),
-    stringsAsFactors = FALSE
-  )
-  results <- do.call(rbind, Map(function(files, reader) {
-    tries <- do.call(rbind, lapply(1:3, function(i) callr::r(measure, list(reader, file.path(folder, files), labels))))
+  readers <- c("Every concept", "Two semantic types", if (notes <= 810) "Two semantic types, by data.table")
+  results <- do.call(rbind, lapply(readers, function(reader) {
+    run <- function() callr::r(measure, list(reader, folder, labels))
+    tries <- run()
+    if (tries$seconds <= 5) tries <- rbind(tries, run(), run())
     tries[which.min(tries$seconds), ]
-  }, runs$files, runs$reader))
-  stopifnot(length(unique(results$nonzeros[runs$reader != "everything"])) == 1)
-  runs$files <- ifelse(runs$files == "many", notes, 1)
-  cbind(notes, mb = round(mb), runs, results, mb_per_second = round(mb / results$seconds))
+  }))
+  stopifnot(length(unique(results$nonzeros[-1])) == 1)
+  megabytes <- as.integer(round(sum(file.size(list.files(folder, full.names = TRUE))) / 1e6))
+  bench$headed(
+    Notes = notes, "Size of the files, MB" = megabytes, "What is read" = readers, Seconds = results$seconds,
+    "Peak memory, MB" = results$peak_mb
+  )
 }
 
-options(width = 120)
-sizes <- as.integer(commandArgs(trailingOnly = TRUE))
-for (notes in if (length(sizes) > 0) sizes else c(810L, 8100L, 50000L)) {
-  print(bench_corpus(notes), row.names = FALSE)
-}
+sizes <- as.integer(commandArgs(TRUE))
+if (length(sizes) == 0) sizes <- c(810L, 8100L, 50000L)
+bench$show_table(do.call(rbind, lapply(sizes, bench_corpus)), "reading")

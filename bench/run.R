@@ -3,7 +3,7 @@
 #   Rscript bench/run.R [FOLDER]
 #
 # FOLDER may hold more inputs: .rds files, each list(x = a matrix, y = 0/1). Each input gets a fresh process.
-# Ratios are the peer's time over cuiselect's. Tables are printed, and saved in bench/results.
+# A speed-up is the other program's time over cuiselect's. The tables are those of vignette("glmnet").
 
 bench <- new.env()
 for (file in c("inputs.R", "measure.R")) sys.source(file.path("bench", file), bench)
@@ -19,20 +19,24 @@ time_fitting <- function(source, bench) {
   their_loop <- bench$glmnet_loop_seconds(input, timed = if (their_cv > 1.5) 2 else 6)
   memory <- bench$extra_memory(call_with(cuiselect::select_cuis, seed = 1, threads = 2))
   two_threads <- bench$seconds(call_with(cuiselect::select_cuis, seed = 1, threads = 2))
-  data.frame(
-    input = sub("[.]rds$", "", basename(source)), rows = nrow(input$x), columns = ncol(input$x),
-    glmnet_loop_s = their_loop, select_cuis_s = two_threads, select_cuis = their_loop / two_threads,
-    cv_enet = their_cv / bench$seconds(call_with(cuiselect::cv_enet, foldid = folds, threads = 1)),
-    enet = their_path / bench$seconds(call_with(cuiselect::enet), 5),
-    two_threads = bench$seconds(call_with(cuiselect::select_cuis, seed = 1, threads = 1), 2) / two_threads,
-    peak_mb = memory
+  one_thread <- bench$seconds(call_with(cuiselect::select_cuis, seed = 1, threads = 1), 2)
+  our_cv <- bench$seconds(call_with(cuiselect::cv_enet, foldid = folds, threads = 1))
+  bench$headed(
+    Input = bench$input_name(source), Rows = nrow(input$x), Columns = ncol(input$x),
+    "glmnet loop, seconds" = their_loop, "`select_cuis()`, seconds" = two_threads,
+    "Speed-up" = their_loop / two_threads, "Speed-up of `cv_enet()`" = their_cv / our_cv,
+    "Speed-up of `enet()`" = their_path / bench$seconds(call_with(cuiselect::enet), 5),
+    "Gain from a second thread" = one_thread / two_threads, "Added memory, MB" = round(memory)
   )
 }
 
 compare <- function(task, peer, theirs, ours) {
   theirs <- bench$seconds(theirs)
-  ours <- bench$seconds(ours, 5)
-  data.frame(task, peer, peer_s = theirs, cuiselect_s = ours, ratio = theirs / ours)
+  ours <- bench$seconds(ours)
+  bench$headed(
+    Task = task, "Compared with" = peer, "Its time, seconds" = theirs, "cuiselect's time, seconds" = ours,
+    "Speed-up" = theirs / ours
+  )
 }
 
 time_stability <- function(input) {
@@ -43,13 +47,13 @@ time_stability <- function(input) {
     beta <- suppressWarnings(glmnet::glmnet(x, y, family = "binomial", alpha = 0.5, pmax = q))$beta
     list(selected = beta[, ncol(beta)] != 0, path = NULL)
   }
-  theirs <- function(...) {
-    function() stabs::stabsel.matrix(input$x, input$y, fit_half, q = settings$q, cutoff = settings$cutoff, ...)
+  # Without prescheduling, stabs spends most of its time starting processes.
+  theirs <- function() {
+    stabs::stabsel.matrix(
+      input$x, input$y, fit_half, q = settings$q, cutoff = settings$cutoff, mc.cores = 2, mc.preschedule = TRUE
+    )
   }
-  rbind(
-    compare("Stability selection", "stabs with glmnet", theirs(mc.cores = 2), ours),
-    compare("Stability selection", "the same, prescheduled", theirs(mc.cores = 2, mc.preschedule = TRUE), ours)
-  )
+  compare("Run stability selection", "stabs with glmnet, prescheduled on two cores", theirs, ours)
 }
 
 # A simulated cohort like the paper's, from its files.
@@ -66,12 +70,12 @@ time_study <- function() {
   frame <- data.frame(y = train$y, as.matrix(x[, selection$selected]))
   rbind(
     compare(
-      sprintf("Refit of %d concepts with profile intervals", length(selection$selected)), "glm() and confint()",
+      sprintf("Refit %d concepts, with profile intervals", length(selection$selected)), "`glm()` and `confint()`",
       function() suppressWarnings(suppressMessages(confint(glm(y ~ ., binomial, frame)))),
       function() suppressMessages(cuiselect::odds_ratios(cuiselect::refit(selection, train), threads = 1))
     ),
     compare(
-      "810 MMI files to Tables 2-4", "four cv.glmnet() calls",
+      "Make the paper's Tables 2 to 4 from 810 MetaMap files", "Four `cv.glmnet()` calls alone",
       function() replicate(4, glmnet::cv.glmnet(x, train$y, family = "binomial", alpha = 0.5)),
       function() {
         study <- suppressMessages(cuiselect::cui_study(read_data(), seed = 1, threads = 2))
@@ -86,8 +90,8 @@ fitting <- do.call(rbind, lapply(c(names(bench$generated_inputs), files), functi
   message("Timing ", basename(source))
   callr::r(time_fitting, list(source, bench))
 }))
-bench$save_result(fitting, "fitting")
+bench$show_table(fitting, "fitting")
 has_stabs <- requireNamespace("stabs", quietly = TRUE)
-stability <- if (has_stabs) time_stability(bench$load_input("paper-sized"))
-bench$save_result(rbind(time_study(), stability), "tasks")
+stability <- if (has_stabs) time_stability(bench$load_input("Paper-sized"))
+bench$show_table(rbind(time_study(), stability), "tasks")
 if (!has_stabs) message("Install stabs to time stability selection.")

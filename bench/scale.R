@@ -2,7 +2,7 @@
 #
 #   Rscript bench/scale.R
 #
-# `same_lambda` compares select_cuis() with cv.glmnet() on the two repeats that glmnet is timed on.
+# glmnet is timed on two repeats, and its lambdas there are compared with ours. The table is in vignette("glmnet").
 
 bench <- new.env()
 for (file in c("inputs.R", "measure.R")) sys.source(file.path("bench", file), bench)
@@ -21,17 +21,19 @@ time_size <- function(rows, vocabulary, bench) {
     glmnet::cv.glmnet(input$x, input$y, family = "binomial", alpha = 0.5, foldid = selection$foldid[, r])
   }
   theirs <- 50 * bench$seconds(function() fits <<- parallel::mclapply(1:2, one, mc.cores = 2), 1)
-  data.frame(
-    rows = as.integer(rows), columns = ncol(input$x), nonzeros = length(input$x@x), select_cuis_s = ours,
-    peak_mb = memory, glmnet_loop_s = theirs, ratio = theirs / ours,
-    same_lambda = sum(abs(vapply(fits, `[[`, 0, "lambda.1se") / selection$lambda[1:2] - 1) < 1e-6),
-    selected = length(selection$selected),
-    refit_to_metrics_s = bench$seconds(function() {
-      model <- suppressMessages(cuiselect::refit(selection, input$x, input$y))
-      list(cuiselect::odds_ratios(model), cuiselect::evaluate(model, input$x, input$y))
-    }, 1)
+  same <- sum(abs(vapply(fits, `[[`, 0, "lambda.1se") / selection$lambda[1:2] - 1) < 1e-6)
+  bayes <- function() cuiselect::select_cuis(input$x, input$y, method = "bayes", seed = 1, threads = 2)
+  refit <- function() {
+    model <- suppressMessages(cuiselect::refit(selection, input$x, input$y))
+    list(cuiselect::odds_ratios(model, threads = 2), cuiselect::evaluate(model, input$x, input$y, threads = 2))
+  }
+  bench$headed(
+    Rows = as.integer(rows), Columns = ncol(input$x), "Non-zero cells" = length(input$x@x),
+    "glmnet loop, seconds" = theirs, "`select_cuis()`, seconds" = ours, "Speed-up" = theirs / ours,
+    "Same lambda, of 2 repeats" = same, "Added memory, MB" = round(memory),
+    "Refit and evaluate, seconds" = bench$seconds(refit, 1), "Bayesian method, seconds" = bench$seconds(bayes, 1)
   )
 }
 
 sizes <- Map(function(...) callr::r(time_size, list(..., bench)), c(810, 8100, 50000), c(8000, 22000, 51000))
-bench$save_result(do.call(rbind, sizes), "scale")
+bench$show_table(do.call(rbind, sizes), "scale")

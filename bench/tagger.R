@@ -1,4 +1,4 @@
-# The tagger's speed and accuracy.
+# The tagger's speed and accuracy. The tables are those of vignette("notes").
 #
 #   Rscript bench/tagger.R          # speed, on simulated notes and a generated vocabulary of UMLS's size
 #   Rscript bench/tagger.R FOLDER   # the same on real notes, and accuracy on public corpora
@@ -28,15 +28,16 @@ read_part <- function(...) {
 
 f1 <- function(found, gold) 2 * length(intersect(found, gold)) / (length(unique(found)) + length(unique(gold)))
 
-corpus_scores <- function(corpus, vocabulary) {
-  dictionary <- read_dictionary(read_part("dictionaries", vocabulary))
+corpus_scores <- function(name, corpus, vocabulary) {
+  dictionary <- read_dictionary(read_part("dictionaries", tolower(vocabulary)))
   gold <- read_part(corpus, "dev-mentions")
   found <- find_concepts(read_part(corpus, "dev-documents"), dictionary, id = "doc", spans = TRUE)
   found <- found[!is.na(found$cui), ]
   spans <- paste(found$doc_id, found$start - 1L, found$end, found$cui)
-  data.frame(
-    corpus, mentions = f1(spans, paste(gold$doc, gold$start, gold$end, gold$cui)),
-    documents = f1(paste(found$doc_id, found$cui), paste(gold$doc, gold$cui))
+  bench$headed(
+    Corpus = name, Dictionary = vocabulary,
+    "F1 for mentions" = f1(spans, paste(gold$doc, gold$start, gold$end, gold$cui)),
+    "F1 for concepts in a document" = f1(paste(found$doc_id, found$cui), paste(gold$doc, gold$cui))
   )
 }
 
@@ -46,7 +47,10 @@ flag_scores <- function(gold) {
   found <- find_concepts(data.frame(id = seq_along(text), text), read_dictionary(data.frame(cui = "C1", term = "gout")))
   flags <- c("negated", "historical", "hypothetical")
   score <- function(flag) f1(as.character(found$doc_id[found[[flag]] %in% TRUE]), which(gold[[flag]] == "1"))
-  data.frame(flag = flags, positives = colSums(gold[flags] == "1"), f1 = sapply(flags, score))
+  bench$headed(
+    Flag = sprintf("`%s`", flags), Sentences = nrow(gold),
+    "Sentences that should be flagged" = colSums(gold[flags] == "1"), F1 = sapply(flags, score)
+  )
 }
 
 # 18 million rows, 11 million of them English and nearly all distinct. A term's words are the notes' own, as often as
@@ -56,8 +60,10 @@ write_vocabulary <- function(meta, notes, blocks = 36, rows = 5e5) {
   words <- c(used, stringi::stri_rand_strings(1e6, sample(4:12, 1e6, TRUE), "[a-z]"))
   for (block in seq_len(blocks)) {
     sizes <- pmin(1 + rgeom(rows, 0.25) + (runif(rows) < 0.95), 14)
-    term <- sample(words, rows, TRUE)
-    for (k in 2:14) term[sizes >= k] <- paste(term[sizes >= k], sample(words, sum(sizes >= k), TRUE))
+    term <- character(rows)
+    for (k in unique(sizes)) {
+      term[sizes == k] <- do.call(paste, replicate(k, sample(words, sum(sizes == k), TRUE), simplify = FALSE))
+    }
     cui <- sprintf("C%07d", ((block - 1) * rows + seq_len(rows)) %/% 5)
     status <- ifelse(duplicated(cui), "S", "P")
     language <- ifelse(status == "P" | runif(rows) < 0.515, "ENG", "SPA")
@@ -70,26 +76,29 @@ write_vocabulary <- function(meta, notes, blocks = 36, rows = 5e5) {
   }
 }
 
+costs <- numeric()
 if (is.na(folder)) {
   cohort <- simulate_cohort(tempfile(), seed = 1)
   terms <- read.csv(file.path(cohort, "dictionary.csv"))
   notes <- sapply(list.files(file.path(cohort, "notes"), full.names = TRUE), function(f) readChar(f, file.size(f)))
 } else {
-  scores <- Map(corpus_scores, c("ncbi", "cdr", "gsc"), c("medic", "medic", "hpo"))
-  bench$save_result(do.call(rbind, scores), "tagger-concepts")
-  bench$save_result(flag_scores(read_part("negex", "dev")), "tagger-context")
+  corpora <- c("NCBI Disease", "BioCreative V CDR, diseases", "GSC+")
+  scores <- Map(corpus_scores, corpora, c("ncbi", "cdr", "gsc"), c("MEDIC", "MEDIC", "HPO"))
+  bench$show_table(do.call(rbind, scores), "tagger-concepts")
+  bench$show_table(flag_scores(read_part("negex", "dev")), "tagger-context")
   terms <- read_part("dictionaries", "open-cui")
   samples <- read_part("mtsamples", "documents")
   notes <- samples$text
   samples$heart <- grepl("Cardiovascular / Pulmonary", samples$specialties, fixed = TRUE)
-  message("From text to a report, in seconds: ", signif(bench$seconds(times = 1, function() {
+  costs["Time from the sample notes to a study's HTML report, seconds"] <- bench$seconds(times = 1, function() {
     mentions <- find_concepts(samples, read_dictionary(terms), id = "doc")
     study <- suppressMessages(cui_study(cui_data(mentions, samples, "doc", "heart"), seed = 1))
     write_report(study, tempfile(fileext = ".html"), mentions)
-  }), 2))
+  })
 }
 names(notes) <- seq_along(notes)
 megabytes <- sum(nchar(notes, "bytes")) / 1e6
+message(sprintf("Timing %d notes (%.1f MB) with %d terms", length(notes), megabytes, nrow(terms)))
 rate <- function(run) megabytes / bench$seconds(run, 5)
 
 files <- tempfile()
@@ -101,11 +110,11 @@ small <- read_dictionary(terms)
 quanteda::quanteda_options(threads = 1)
 peer <- quanteda::dictionary(split(terms$term, terms$cui))
 rates <- c(
-  "one thread" = rate(function() find_concepts(notes, small, threads = 1)),
-  "two threads" = rate(function() find_concepts(notes, small)),
-  "from files, one thread" = rate(function() find_concepts(files, small, threads = 1)),
-  "from a table, one thread" = rate(function() find_concepts(table, small, threads = 1)),
-  "quanteda, with tokenising" = rate(
+  "Notes in memory, one thread" = rate(function() find_concepts(notes, small, threads = 1)),
+  "Notes in memory, two threads" = rate(function() find_concepts(notes, small)),
+  "Notes in a folder of files, one thread" = rate(function() find_concepts(files, small, threads = 1)),
+  "Notes in a CSV file, one thread" = rate(function() find_concepts(table, small, threads = 1)),
+  "quanteda's `tokens()` and `tokens_lookup()`, one thread" = rate(
     function() quanteda::tokens_lookup(quanteda::tokens(notes), peer, valuetype = "fixed")
   )
 )
@@ -118,13 +127,16 @@ results <- new.env()
 took <- system.time(peak <- bench$extra_memory(function() results$large <- read_dictionary(meta)))
 print(results$large)
 saved <- tempfile()
-costs <- c(
-  "MRCONSO, GB" = file.size(file.path(meta, "MRCONSO.RRF")) / 1e9, "build, CPU-seconds" = sum(took[1:2]),
-  "build, peak GB" = peak / 1024, "saveRDS(), seconds" = bench$seconds(function() saveRDS(results$large, saved), 1),
-  "readRDS(), seconds" = bench$seconds(function() readRDS(saved), 1)
-)
 saveRDS(results$large, saved, compress = FALSE)
-costs["readRDS() uncompressed, seconds"] <- bench$seconds(function() readRDS(saved), 1)
-rates["UMLS-sized, one thread"] <- rate(function() find_concepts(notes, results$large, threads = 1))
-bench$save_result(data.frame(what = names(rates), megabytes_a_second = rates), "tagger-speed")
-bench$save_result(data.frame(what = names(costs), costs), "tagger-dictionary")
+costs <- c(
+  "Size of the generated `MRCONSO.RRF`, GB" = file.size(file.path(meta, "MRCONSO.RRF")) / 1e9,
+  "Processor time to build its dictionary, seconds" = sum(took[1:2]),
+  "Memory to build its dictionary, GB" = peak / 1024,
+  "Time to load that dictionary from an uncompressed file, seconds" = bench$seconds(function() readRDS(saved), 1),
+  costs
+)
+rates["Notes in memory, one thread, UMLS-sized dictionary"] <- rate(
+  function() find_concepts(notes, results$large, threads = 1)
+)
+bench$show_table(bench$headed(Run = names(rates), "MB of text per second" = rates), "tagger-speed")
+bench$show_table(bench$headed(Measure = names(costs), Value = costs), "tagger-dictionary")
