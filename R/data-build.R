@@ -177,9 +177,7 @@ check_label_columns <- function(columns, has_labels, call = caller_env()) {
   }
   for (arg in intersect(given, several)) {
     names <- columns[[arg]]
-    if (!is.character(names) || anyNA(names) || anyDuplicated(names)) {
-      cli::cli_abort("{.arg {arg}} must be distinct column names; it is {describe_value(names)}.", call = call)
-    }
+    check_value(names, are_strings(names, unique = TRUE), "distinct column names", arg = arg, call = call)
   }
   if (any(fold_name(as.character(columns$covariates)) %in% fold_name(columns$outcome))) {
     cli::cli_abort("The outcome {.field {columns$outcome}} cannot also be one of {.arg covariates}.", call = call)

@@ -13,12 +13,10 @@ code_batches <- function(mentions, omit = NULL, call = caller_env()) {
     mentions <- matrix_mentions(mentions, call)
   }
   batches <- if (is.data.frame(mentions)) list(mentions) else mentions
-  if (!is.list(batches) || length(batches) == 0 || !all(vapply(batches, is.data.frame, NA))) {
-    cli::cli_abort(c(
-      "{.arg mentions} must be a data frame, a list of them, or a matrix; it is {describe_value(mentions)}.",
-      i = "Read MetaMap's files with {.fn read_mmi}."
-    ), call = call)
-  }
+  check_value(
+    mentions, is.list(batches) && length(batches) > 0 && all(vapply(batches, is.data.frame, NA)),
+    "a data frame, a list of them, or a matrix", "Read MetaMap's files with {.fn read_mmi}.", call = call
+  )
   batches <- lapply(unname(batches), code_mentions, omit, call)
   documents <- lapply(batches, `[[`, "documents")
   all_documents <- unlist(documents)

@@ -74,9 +74,7 @@ check_not_mentions <- function(x, arg, call) {
 as_dense <- function(x, arg, call) {
   check_not_mentions(x, arg, call)
   dense <- if (is.data.frame(x) || methods::is(x, "Matrix") || is.atomic(x) && !is.null(x)) as.matrix(x)
-  if (!is.numeric(dense) && !is.logical(dense)) {
-    cli::cli_abort("{.arg {arg}} must be a numeric matrix, dense or sparse; it is {describe_value(x)}.", call = call)
-  }
+  check_value(x, is_numeric_or_logical(dense), "a numeric matrix, dense or sparse", arg = arg, call = call)
   if (!is.double(dense)) {
     storage.mode(dense) <- "double"
   }

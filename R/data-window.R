@@ -31,11 +31,9 @@
 window_notes <- function(labels, notes, patient, index, date, before, after = 0, id = "note_id", encoding = "UTF-8") {
   call <- rlang::current_env()
   columns <- list(patient = patient, index = index, date = date, id = id)
-  Map(function(name, arg) check_string(name, arg, call), columns, names(columns))
+  Map(function(name, arg) check_string(name, arg = arg, call = call), columns, names(columns))
   check_number(after, whole = TRUE)
-  if (!identical(before, Inf)) {
-    check_number(before, min = -after, whole = TRUE)
-  }
+  check_number(before, min = -after, whole = TRUE, inf_ok = TRUE)
   labels <- as_table(labels, c(patient, index), encoding, "labels", call)
   notes <- as_table(notes, c(id, patient, date), encoding, "notes", call, whole = FALSE)
   column <- function(table, name, arg) {

@@ -60,9 +60,7 @@ coef.enet <- function(object, s = NULL, exact = FALSE, ...) {
 #' @param env The environment that the user called from.
 #' @noRd
 coefficients_at <- function(object, s, exact, data, env, call = caller_env()) {
-  if (!is.null(s) && (!is.numeric(s) || length(s) == 0 || anyNA(s) || any(s < 0))) {
-    cli::cli_abort("{.arg s} must be lambdas, none below 0; it is {describe_value(s)}.", call = call)
-  }
+  check_value(s, is.null(s) || are_numbers(s, lower = 0, min.len = 1), "lambdas, none below 0", call = call)
   check_flag(exact, call = call)
   if (!exact && length(data) > 0) {
     cli::cli_abort("{.arg {rlang::names2(data)}} {?is/are} not supported here; check the spelling.", call = call)

@@ -78,9 +78,7 @@ path_rules <- list(fdev = 1e-5, devmax = 0.999, mnlam = 5, eps = 1e-6)
 inert_controls <- c("trace.it", "itrace", "big", "pmin", "exmx", "prec", "mxit", "epsnr", "mxitnr")
 
 check_supported <- function(extra, family, relax, type.logistic, control, call) {
-  if (!is.list(control)) {
-    cli::cli_abort("{.arg control} must be a named list; it is {describe_value(control)}.", call = call)
-  }
+  check_value(control, is.list(control), "a named list", call = call)
   known <- c(names(path_rules), inert_controls)
   unknown <- c(
     rlang::names2(extra),
@@ -130,22 +128,16 @@ match_choice <- function(x, choices, arg = caller_arg(x), call = caller_env()) {
 # A flag, which glmnet's scripts also write as 0 or 1.
 as_switch <- function(x, arg = caller_arg(x), call = caller_env()) {
   if (!is.numeric(x) || !isTRUE(x %in% 0:1)) {
-    check_flag(x, arg, call)
+    check_flag(x, arg = arg, call = call)
   }
   as.logical(x)
-}
-
-is_numeric_or_logical <- function(x) {
-  is.numeric(x) || is.logical(x)
 }
 
 row_values <- function(x, rows, default, arg = caller_arg(x), call = caller_env()) {
   if (is.null(x)) {
     return(rep(default, rows))
   }
-  if (!is_numeric_or_logical(x) || NCOL(x) != 1) {
-    cli::cli_abort("{.arg {arg}} must be a numeric vector; it is {describe_value(x)}.", call = call)
-  }
+  check_value(x, is_numeric_or_logical(x) && NCOL(x) == 1, "a numeric vector", arg = arg, call = call)
   check_row_count(x, rows, arg = arg, call = call)
   check_finite(x, arg = arg, call = call)
   as.numeric(x)
@@ -187,10 +179,8 @@ column_values <- function(x, input, default, arg = caller_arg(x), call = caller_
 grid_options <- function(lambda, nlambda, lambda.min.ratio, eps, call) {
   check_number(nlambda, 1, 1e4, whole = TRUE, call = call)
   check_number(eps, 0, 1, open = TRUE, call = call)
-  if (!is.null(lambda.min.ratio)) {
-    check_number(lambda.min.ratio, max = 1, open = TRUE, call = call)
-  }
-  if (!is.null(lambda) && (!is.numeric(lambda) || length(lambda) == 0 || !all(is.finite(lambda) & lambda >= 0))) {
+  check_number(lambda.min.ratio, max = 1, open = TRUE, null_ok = TRUE, call = call)
+  if (!is.null(lambda) && !are_numbers(lambda, lower = 0, finite = TRUE, min.len = 1)) {
     cli::cli_abort("{.arg lambda} must be finite numbers, none below 0.", call = call)
   }
   list(
@@ -202,14 +192,12 @@ grid_options <- function(lambda, nlambda, lambda.min.ratio, eps, call) {
 path_limits <- function(limits, columns, call) {
   number <- function(name, ...) check_number(limits[[name]], ..., arg = name, call = call)
   # Limits such as n / log(n) are rounded down, and Inf is no limit.
-  as_count <- function(name, default) {
-    if (is.null(limits[[name]])) default else if (identical(limits[[name]], Inf)) Inf else floor(number(name, min = 0))
-  }
-  dfmax <- as_count("dfmax", Inf)
+  size <- function(name, default) floor(number(name, min = 0, null_ok = TRUE, inf_ok = TRUE) %||% default)
+  dfmax <- size("dfmax", Inf)
   list(
     # Steps smaller than this are rounding error.
     thresh = max(number("thresh", 0, 1, open = TRUE), 1e-26), maxit = min(number("maxit", min = 1, whole = TRUE), 2e9),
-    dfmax = min(dfmax, columns + 1), pmax = min(as_count("pmax", 2 * dfmax + 20), columns), fdev = number("fdev", 0, 1),
+    dfmax = min(dfmax, columns + 1), pmax = min(size("pmax", 2 * dfmax + 20), columns), fdev = number("fdev", 0, 1),
     devmax = number("devmax", 0, 1), mnlam = number("mnlam", 1, 1e4, whole = TRUE)
   )
 }

@@ -71,7 +71,7 @@ odds_ratios <- function(model, rows = NULL, level = 0.95, intercept = FALSE, fir
   check_class(model, "cui_model", "refit")
   check_number(level, 0, 1, open = TRUE)
   check_flag(intercept)
-  check_flag(firth %||% FALSE, arg = "firth")
+  check_flag(firth, null_ok = TRUE)
   rows <- choose_rows(model, rows)
   sample <- if (rows == "training") model$training else model$held_out
   job <- new_job(threads, "Profiling the likelihood")

@@ -15,9 +15,7 @@
 #' @export
 autoplot.cui_odds_ratios <- function(object, max_terms = 30, ...) {
   rlang::check_dots_empty()
-  if (!identical(max_terms, Inf)) {
-    check_number(max_terms, min = 1, whole = TRUE)
-  }
+  check_number(max_terms, min = 1, whole = TRUE, inf_ok = TRUE)
   draw(plot_odds_ratios, object, max_terms)
 }
 

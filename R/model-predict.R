@@ -85,7 +85,7 @@ table_columns <- function(features, table, terms, call) {
   check_not_mentions(table, "newdata", call)
   take <- function(wanted) {
     if (is.data.frame(table)) {
-      table <- data.matrix(Filter(function(column) is.numeric(column) || is.logical(column), as.data.frame(table)))
+      table <- data.matrix(Filter(is_numeric_or_logical, as.data.frame(table)))
       table <- table[, column_names(table) %in% wanted, drop = FALSE]
     }
     as_predictors(table, arg = "newdata", call = call)

@@ -4,13 +4,9 @@
 fit_classes <- c("cui_model", "cui_selection", "cui_predictor")
 
 check_fit <- function(fit, arg = caller_arg(fit), call = caller_env()) {
-  if (!inherits(fit, fit_classes)) {
-    cli::cli_abort(c(
-      "{.arg {arg}} must be the result of {.fn select_cuis}, {.fn refit}, {.fn recalibrate} or {.fn read_model}; it is
-       {describe_value(fit)}.",
-      i = if (inherits(fit, "cui_study")) "Take one of its {.code $selections} or {.code $models}."
-    ), call = call)
-  }
+  wanted <- "the result of {.fn select_cuis}, {.fn refit}, {.fn recalibrate} or {.fn read_model}"
+  remedy <- if (inherits(fit, "cui_study")) "Take one of its {.code $selections} or {.code $models}."
+  check_value(fit, inherits(fit, fit_classes), wanted, remedy, arg, call)
 }
 
 as_predictor <- function(fit, call = caller_env()) {

@@ -31,9 +31,7 @@ compare_models <- function(a, b, names = NULL, level = 0.95, resamples = 2000, s
   check_class(a, "cui_performance", "evaluate")
   check_class(b, "cui_performance", "evaluate")
   check_number(level, 0, 1, open = TRUE)
-  if (!is.character(names) || length(names) != 2 || anyNA(names) || anyDuplicated(names)) {
-    cli::cli_abort("{.arg names} must be two different strings; it is {describe_value(names)}.")
-  }
+  check_value(names, are_strings(names, len = 2, unique = TRUE), "two different strings")
   performances <- stats::setNames(list(a, b), names)
   a$group <- shared_groups(a, b)
 

@@ -68,12 +68,8 @@ score_predictions <- function(y, probability, threshold = 0.5, ..., group = NULL
                               level = 0.95, resamples = 2000, seed = 1, threads = default_threads()) {
   rlang::check_dots_empty()
   rows <- as_outcome(y, event, both = FALSE)
-  if (!is.numeric(probability) || NCOL(probability) != 1) {
-    cli::cli_abort(c(
-      "{.arg probability} must be a numeric vector; it is {describe_value(probability)}.",
-      i = if (NCOL(probability) > 1) "Give only the column for the event."
-    ))
-  }
+  remedy <- if (NCOL(probability) > 1) "Give only the column for the event."
+  check_value(probability, is.numeric(probability) && NCOL(probability) == 1, "a numeric vector", remedy)
   check_row_count(probability, length(rows$y))
   check_finite(probability)
   if (!is.null(group)) {

@@ -21,9 +21,8 @@ threshold_table <- function(performance, thresholds = NULL) {
   check_class(performance, "cui_performance", "evaluate")
   thresholds <- thresholds %||% sort(unique(c(performance$threshold, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)))
   is_risk <- are_probabilities(performance$probability)
-  if (!is.numeric(thresholds) || anyNA(thresholds) || is_risk && !are_probabilities(thresholds)) {
-    cli::cli_abort("{.arg thresholds} must be numbers from 0 to 1; it is {describe_value(thresholds)}.")
-  }
+  are_usable <- are_numbers(thresholds) && (!is_risk || are_probabilities(thresholds))
+  check_value(thresholds, are_usable, "numbers from 0 to 1")
   counts <- cumulative_counts(performance)
   step <- findInterval(-thresholds, -counts$threshold) + 1
   hits <- c(0, counts$events)[step]

@@ -10,9 +10,8 @@ file_problems <- c(
 
 check_encoding <- function(encoding, call = caller_env()) {
   check_string(encoding, call = call)
-  tryCatch(iconv("", encoding, "UTF-8"), error = function(error) {
-    cli::cli_abort("{.arg encoding} must be one of {.fn iconvlist}; it is {.val {encoding}}.", call = call)
-  })
+  is_known <- is.null(rlang::catch_cnd(iconv("", encoding, "UTF-8"), "error"))
+  check_value(encoding, is_known, "one of {.fn iconvlist}", call = call)
 }
 
 #' Drop a closing slash or backslash, with which Windows does not find a folder. A root keeps its own.
@@ -36,7 +35,7 @@ check_not_text <- function(path, arg = caller_arg(path), call = caller_env()) {
 #'   of the hidden files in those folders.
 #' @noRd
 find_output_files <- function(path, call = caller_env()) {
-  if (!is.character(path) || length(path) == 0 || anyNA(path)) {
+  if (!are_strings(path, min.len = 1)) {
     cli::cli_abort("{.arg path} must name files or folders; it is {describe_value(path)}.", call = call)
   }
   check_not_text(path, call = call)

@@ -10,9 +10,7 @@ metamap_tool <- function(command, args, program, call = caller_env()) {
   if (!utils::file_test("-f", path)) {
     refuse_command(command, call)
   }
-  if (!is.character(args) || anyNA(args)) {
-    cli::cli_abort("{.arg args} must be a character vector; it is {describe_value(args)}.", call = call)
-  }
+  check_value(args, are_strings(args), "a character vector", call = call)
   program <- program %||% if (grepl("lite", fold_case(basename(path)), fixed = TRUE)) "metamaplite" else "metamap"
   lite <- rlang::arg_match(program, c("metamap", "metamaplite"), error_call = call) == "metamaplite"
   own <- if (lite) "--outputformat=mmi" else c("-N", "-E", "--silent")

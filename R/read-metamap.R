@@ -70,9 +70,7 @@ run_metamap <- function(notes, out_dir, command, args = character(), program = N
   check_flag(ascii)
   check_threads(threads)
   check_number(batch_size, min = 1, whole = TRUE)
-  if (!identical(timeout, Inf)) {
-    check_number(timeout, min = 0, open = TRUE)
-  }
+  check_number(timeout, min = 0, open = TRUE, inf_ok = TRUE)
   tool <- metamap_tool(command, args, program)
 
   # MetaMap's processes inherit the mask.

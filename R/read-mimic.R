@@ -39,9 +39,7 @@
 mimic_cohort <- function(admissions, diagnoses, notes, include = NULL, case = NULL,
                          category = c("Discharge summary", "DS", "AD"), alive = TRUE, encoding = "UTF-8") {
   check_flag(alive)
-  if (!is.null(category) && !is.character(category)) {
-    cli::cli_abort("{.arg category} must be a character vector or NULL; it is {describe_value(category)}.")
-  }
+  check_value(category, are_strings(category, null.ok = TRUE, missing_ok = TRUE), "a character vector or NULL")
   stays <- read_admissions(admissions, encoding)
   codes <- read_diagnoses(diagnoses, encoding)
   intent <- classify_overdose(codes$code, codes$version)
@@ -132,7 +130,7 @@ check_leading_zeros <- function(code, call) {
 match_codes <- function(codes, wanted, arg, call = caller_env()) {
   if (is.function(wanted)) {
     matched <- wanted(codes$code, codes$version)
-    if (!is.logical(matched) || length(matched) != nrow(codes)) {
+    if (!checkmate::test_logical(matched, len = nrow(codes), typed.missing = TRUE)) {
       cli::cli_abort("{.arg {arg}} must give TRUE or FALSE for each code.", call = call)
     }
     return(matched %in% TRUE)

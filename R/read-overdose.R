@@ -77,12 +77,8 @@ is_coded_attempt <- function(code, version) {
 #' Codes in upper case, without dots or spaces
 #' @noRd
 bare_codes <- function(code, arg = caller_arg(code), call = caller_env()) {
-  if (!is.atomic(code) || is.numeric(code) && !all(is.na(code))) {
-    cli::cli_abort(c(
-      "{.arg {arg}} must be text; it is {describe_value(code)}.",
-      i = "Read the codes as character: as a number, 096.0 cannot be told from 960."
-    ), call = call)
-  }
+  remedy <- "Read the codes as character: as a number, 096.0 cannot be told from 960."
+  check_value(code, is.atomic(code) && (!is.numeric(code) || all(is.na(code))), "text", remedy, arg, call)
   per_distinct(as.character(code), function(code) {
     stringi::stri_trans_toupper(gsub("[.\\h\\v]", "", valid_text(as_utf8(code)), perl = TRUE), locale = "en")
   })

@@ -138,8 +138,6 @@ as_table <- function(table, wanted, encoding, arg, call, whole = TRUE, what = pa
   if (rlang::is_string(table)) {
     return(read_whole_table(table, wanted, encoding, what, call, whole))
   }
-  if (!is.data.frame(table)) {
-    cli::cli_abort("{.arg {arg}} must be a data frame or a file's path; it is {describe_value(table)}.", call = call)
-  }
+  check_value(table, is.data.frame(table), "a data frame or a file's path", arg = arg, call = call)
   new_table(c(table), nrow(table))
 }

@@ -35,8 +35,8 @@ run_bayes <- function(task, ..., fdr = 0.2, chains = 4, sweeps = NULL, adjust_le
   }
   check_number(fdr, 0, 1, call = call)
   check_number(chains, 2, 256, whole = TRUE, call = call)
-  check_number(sweeps %||% 100, 100, 1e7, whole = TRUE, arg = "sweeps", call = call)
-  check_flag(adjust_length %||% TRUE, arg = "adjust_length", call = call)
+  check_number(sweeps, 100, 1e7, whole = TRUE, null_ok = TRUE, call = call)
+  check_flag(adjust_length, null_ok = TRUE, call = call)
   rows <- task$rows
   check_class_sizes(list(y = rows$y, weights = 1), call)
 

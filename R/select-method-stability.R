@@ -75,8 +75,7 @@ candidate_count <- function(setup) {
 #' @return A list: `q`, `cutoff`, `pfer` (the bound that they really give), `pairs`, `assumption` and `candidates`.
 #' @noRd
 stability_control <- function(q, cutoff, pfer, p, pairs, assumption, call = caller_env()) {
-  given <- !c(is.null(q), is.null(cutoff), is.null(pfer))
-  if (all(given)) {
+  if (!is.null(q) && !is.null(cutoff) && !is.null(pfer)) {
     cli::cli_abort("Give at most two of {.arg q}, {.arg cutoff} and {.arg pfer}: they fix the third.", call = call)
   }
   if (p < 2) {
@@ -85,9 +84,9 @@ stability_control <- function(q, cutoff, pfer, p, pairs, assumption, call = call
       call = call
     )
   }
-  if (given[1]) check_number(q, 1, p - 1, whole = TRUE, call = call)
-  if (given[2]) check_number(cutoff, 0.5 + 1 / pairs, 1, call = call)
-  if (given[3]) check_number(pfer, min = 0, open = TRUE, call = call)
+  check_number(q, 1, p - 1, whole = TRUE, null_ok = TRUE, call = call)
+  check_number(cutoff, 0.5 + 1 / pairs, 1, null_ok = TRUE, call = call)
+  check_number(pfer, min = 0, open = TRUE, null_ok = TRUE, call = call)
   bound <- function(q, cutoff) false_selection_bound(p, q, cutoff, pairs, assumption)
   meets <- function(q, cutoff) bound(q, cutoff) <= (pfer %||% 1) * (1 + 1e-12)
 

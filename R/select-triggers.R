@@ -73,7 +73,7 @@ triggers <- function(selection, mentions, min_docs = 1) {
 #' @return A data frame: `term` and `name` (`NA` if not known yet).
 #' @noRd
 audited_concepts <- function(selection, call = caller_env()) {
-  if (is.character(selection) && !anyNA(selection)) {
+  if (are_strings(selection)) {
     term <- unique(selection)
     name <- rep(NA_character_, length(term))
   } else {

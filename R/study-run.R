@@ -117,8 +117,8 @@ count_documents <- function(split) {
 }
 
 check_sets <- function(sets, call = caller_env()) {
-  is_set <- function(set) is.null(set) || is.character(set) && length(set) > 0 && !anyNA(set)
-  valid <- is.list(sets) && length(sets) > 0 && rlang::is_named(sets) && all(vapply(sets, is_set, NA))
+  valid <- is.list(sets) && length(sets) > 0 && rlang::is_named(sets) &&
+    all(vapply(sets, are_strings, NA, min.len = 1, null.ok = TRUE))
   if (!valid || anyDuplicated(column_prefix(names(sets)))) {
     cli::cli_abort(c(
       "{.arg sets} must be a list of character vectors, with distinct names.",

@@ -44,12 +44,10 @@ read_dictionary <- function(source, semtypes = NULL, ..., languages = "ENG", voc
                             scopes = "EXACT", name = NULL, encoding = "UTF-8") {
   rlang::check_dots_empty()
   sources <- if (is.data.frame(source)) list(source) else as.list(source)
-  if (!length(sources) %in% 1:16) {
-    cli::cli_abort("{.arg source} must be from 1 to 16 paths or data frames; it is {describe_value(source)}.")
-  }
+  check_value(source, length(sources) %in% 1:16, "from 1 to 16 paths or data frames")
   semtypes <- if (!is.null(semtypes)) check_semtypes(semtypes)
   check_flag(suppressed)
-  check_string(name %||% "unnamed", arg = "name")
+  check_string(name, null_ok = TRUE)
   options <- list(
     languages = toupper(languages), vocabularies = toupper(vocabularies), encoding = encoding,
     suppress = if (suppressed) character() else "N",

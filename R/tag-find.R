@@ -89,9 +89,7 @@ new_tagger <- function(dictionary, spans, sections, ignore, ambiguous, rules, ca
       call = call
     )
   }
-  if (!is.character(ignore %||% "")) {
-    cli::cli_abort("{.arg ignore} must be a character vector; it is {describe_value(ignore)}.", call = call)
-  }
+  check_value(ignore, are_strings(ignore, null.ok = TRUE, missing_ok = TRUE), "a character vector", call = call)
   list(
     index = current_index(dictionary), words = tagger_words(), rules = rules, ambiguous = ambiguous, spans = spans,
     sections = if (!is.null(sections)) match(sections, c(NA, rules$names)) - 2L,

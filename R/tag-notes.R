@@ -9,7 +9,7 @@ note_batch_bytes <- 2^24
 #' @noRd
 over_notes <- function(notes, tagger, id, text, encoding, threads, call = caller_env()) {
   check_encoding(encoding, call)
-  check_string(id %||% "note_id", arg = "id", call = call)
+  check_string(id, null_ok = TRUE, call = call)
   check_string(text, call = call)
   spread <- function(items, fun, ...) {
     # Each piece takes the index with it, so there is one for each worker.

@@ -80,9 +80,7 @@ rule_table <- function(table, required, optional, arg, call) {
     table <- read_whole_table(table, required, "UTF-8", "table of rules", call)
     table <- table[!startsWith(data.table::fcoalesce(table[[1]], ""), "#"), ]
   }
-  if (!is.data.frame(table %||% data.frame())) {
-    cli::cli_abort("{.arg {arg}} must be a data frame or a file; it is {describe_value(table)}.", call = call)
-  }
+  check_value(table, is.null(table) || is.data.frame(table), "a data frame or a file", arg = arg, call = call)
   list2DF(lapply(rlang::set_names(c(required, optional)), function(name) {
     is_absent <- is.null(table) || name %in% optional && !name %in% fold_name(names(table))
     value <- if (is_absent) rep(NA_character_, NROW(table)) else table[[find_column(name, names(table), call, arg)]]
@@ -106,9 +104,8 @@ check_rule_column <- function(table, name, allowed, arg, call, wanted = toString
 #' The rules as src/tagger.cpp takes them, and the sections' `names`
 #' @noRd
 coded_rules <- function(rules, call = caller_env()) {
-  if (!is.list(rules) || !setequal(names(rules), c("cues", "sections"))) {
-    cli::cli_abort("{.arg rules} must be the result of {.fn tagger_rules}; it is {describe_value(rules)}.", call = call)
-  }
+  has_tables <- is.list(rules) && setequal(names(rules), c("cues", "sections"))
+  check_value(rules, has_tables, "the result of {.fn tagger_rules}", call = call)
   cues <- as_cues(rules$cues, call)
   sections <- as_sections(rules$sections, call)
   names <- unique(sections$section)

@@ -5,9 +5,7 @@ add_source <- function(terms, source, options, call) {
     add_term_rows(terms, source, function(row) sprintf("Row %d of `source`", row), call)
     return("the analyst's own terms")
   }
-  if (!rlang::is_string(source)) {
-    cli::cli_abort("{.arg source} must be a path or a data frame; it is {describe_value(source)}.", call = call)
-  }
+  check_value(source, checkmate::test_string(source), "a path or a data frame", call = call)
   check_not_text(source, call = call)
   path <- enc2native(path.expand(trim_path(source)))
   if (!file.exists(path)) {

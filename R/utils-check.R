@@ -1,22 +1,52 @@
-# Argument checks. Each names the argument, the problem and what is wanted.
+# Argument checks. checkmate tests the value, but the wording is ours: it must never quote a note.
 
-#' @param x The value to check.
+#' Refuse `x` unless it `passes`
+#' @param passes Flag.
+#' @param wanted,remedy Strings of cli markup: what `x` must be, and what else to do about it.
+#' @return `x`, invisibly.
+#' @noRd
+check_value <- function(x, passes, wanted, remedy = NULL, arg = caller_arg(x), call = caller_env()) {
+  if (!passes) {
+    cli::cli_abort(c(paste0("{.arg {arg}} must be ", wanted, "; it is {describe_value(x)}."), i = remedy), call = call)
+  }
+  invisible(x)
+}
+
+#' Is it a numeric vector with no `NA`? checkmate alone would take a date or a length of time for a number.
+#' @param ... Further conditions, for `checkmate::test_numeric()`.
+#' @noRd
+are_numbers <- function(x, ...) {
+  is.numeric(x) && checkmate::test_numeric(x, any.missing = FALSE, ...)
+}
+
+#' Is it a character vector with no `NA`?
+#' @param ... Further conditions, for `checkmate::test_character()`.
+#' @noRd
+are_strings <- function(x, ..., missing_ok = FALSE) {
+  checkmate::test_character(x, any.missing = missing_ok, typed.missing = TRUE, ...)
+}
+
 #' @param min,max Numbers: the bounds.
 #' @param whole Flag: must it be a whole number?
 #' @param open Flag: are the bounds themselves refused?
+#' @param null_ok,inf_ok Flags: are `NULL` and `Inf` allowed too?
 #' @noRd
-check_number <- function(x, min = -Inf, max = Inf, whole = FALSE, open = FALSE,
+check_number <- function(x, min = -Inf, max = Inf, whole = FALSE, open = FALSE, null_ok = FALSE, inf_ok = FALSE,
                          arg = caller_arg(x), call = caller_env()) {
-  is_number <- is.numeric(x) && length(x) == 1 && is.finite(x)
-  if (is_number && all(x >= min, x <= max, !whole | x == round(x), !open | !x %in% c(min, max))) {
+  if (null_ok && is.null(x) || inf_ok && identical(x, Inf)) {
     return(invisible(x))
   }
-  bounds <- c(
+  passes <- are_numbers(x, len = 1, finite = TRUE) &&
+    all(x >= min, x <= max, !whole | x == round(x), !open | !x %in% c(min, max))
+  check_value(x, passes, describe_number(min, max, whole, open), arg = arg, call = call)
+}
+
+describe_number <- function(min, max, whole, open) {
+  toString(c(
+    if (whole) "a whole number" else "a number",
     if (is.finite(min)) paste(if (open) "above" else "at least", min),
     if (is.finite(max)) paste(if (open) "below" else "at most", max)
-  )
-  wanted <- paste(c(if (whole) "a whole number" else "a number", bounds), collapse = ", ")
-  cli::cli_abort("{.arg {arg}} must be {wanted}; it is {describe_value(x)}.", call = call)
+  ))
 }
 
 check_seed <- function(seed, call = caller_env()) {
@@ -27,25 +57,19 @@ check_threads <- function(threads, call = caller_env()) {
   check_number(threads, min = 1, max = 1024, whole = TRUE, call = call)
 }
 
-check_flag <- function(x, arg = caller_arg(x), call = caller_env()) {
-  if (!rlang::is_bool(x)) {
-    cli::cli_abort("{.arg {arg}} must be TRUE or FALSE; it is {describe_value(x)}.", call = call)
-  }
+check_flag <- function(x, null_ok = FALSE, arg = caller_arg(x), call = caller_env()) {
+  check_value(x, checkmate::test_flag(x, null.ok = null_ok), "TRUE or FALSE", arg = arg, call = call)
 }
 
-check_string <- function(x, arg = caller_arg(x), call = caller_env()) {
-  if (!rlang::is_string(x) || !nzchar(x)) {
-    cli::cli_abort("{.arg {arg}} must be one string; it is {describe_value(x)}.", call = call)
-  }
+check_string <- function(x, null_ok = FALSE, arg = caller_arg(x), call = caller_env()) {
+  check_value(x, checkmate::test_string(x, min.chars = 1, null.ok = null_ok), "one string", arg = arg, call = call)
 }
 
-#' @param class String: the class wanted.
+#' @param class Character vector: the classes that will do.
 #' @param maker String: the function that makes one.
 #' @noRd
 check_class <- function(x, class, maker, arg = caller_arg(x), call = caller_env()) {
-  if (!inherits(x, class)) {
-    cli::cli_abort("{.arg {arg}} must be the result of {.fn {maker}}; it is {describe_value(x)}.", call = call)
-  }
+  check_value(x, inherits(x, class), sprintf("the result of {.fn %s}", maker), arg = arg, call = call)
 }
 
 #' @param x Numeric vector.
@@ -91,4 +115,8 @@ check_row_count <- function(x, rows, arg = caller_arg(x), call = caller_env()) {
   if (NROW(x) != rows) {
     cli::cli_abort("{.arg {arg}} has {NROW(x)} value{?s}, but the data has {rows} row{?s}.", call = call)
   }
+}
+
+is_numeric_or_logical <- function(x) {
+  is.numeric(x) || is.logical(x)
 }

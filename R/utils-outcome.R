@@ -10,9 +10,8 @@ known_outcomes <- list(c("0", "1"), c("false", "true"), c("f", "t"), c("no", "ye
 as_outcome <- function(y, event = NULL, both = TRUE, arg = caller_arg(y), call = caller_env()) {
   force(arg)
   refuse_survival(y, arg, call)
-  if (!is.atomic(y) || length(y) == 0 || NCOL(y) != 1) {
-    cli::cli_abort("{.arg {arg}} must be a vector with one outcome a row; it is {describe_value(y)}.", call = call)
-  }
+  is_vector <- checkmate::test_atomic(y, min.len = 1) && NCOL(y) == 1
+  check_value(y, is_vector, "a vector with one outcome a row", arg = arg, call = call)
   distinct <- unique(as.vector(y))
   labels <- trimws(as.character(distinct))
   folded <- fold_label(labels)

@@ -27,9 +27,7 @@ semtype_abbreviation <- function(x) {
 #' @param also Character vector: types to accept although the table lacks them.
 #' @noRd
 check_semtypes <- function(x, also = NULL, arg = caller_arg(x), call = caller_env()) {
-  if (!is.character(x) || length(x) == 0 || anyNA(x)) {
-    cli::cli_abort("{.arg {arg}} must be a character vector of semantic types; it is {describe_value(x)}.", call = call)
-  }
+  check_value(x, are_strings(x, min.len = 1), "a character vector of semantic types", arg = arg, call = call)
   types <- data.table::fcoalesce(semtype_abbreviation(x), replace(x, !x %in% also, NA))
   if (anyNA(types)) {
     cli::cli_abort(c(
