@@ -24,7 +24,7 @@ code_batches <- function(mentions, omit = NULL, call = caller_env()) {
   if (length(repeated) > 0) {
     holders <- as.character(which(vapply(documents, is.element, NA, el = repeated[1])))
     cli::cli_abort(c(
-      "{length(repeated)} document{?s} {?is/are} in more than one batch of {.arg mentions}: {some_of(repeated)}.",
+      "{length(repeated)} document{?s} {?is/are} in more than one batch of {.arg mentions}: {some_cells(repeated)}.",
       i = paste0("The first is in batches ", toString(holders), ". Keep one copy, or join its parts with {.fn rbind}.")
     ), call = call)
   }
@@ -72,7 +72,7 @@ matrix_mentions <- function(x, call) {
   ids <- as_id(rownames(x), "row names", call)
   if (anyNA(ids) || anyDuplicated(ids)) {
     wrong <- unique(ids[is.na(ids) | duplicated(ids)])
-    cli::cli_abort("The row names of {.arg mentions} must be distinct ids; see {some_of(wrong)}.", call = call)
+    cli::cli_abort("The row names of {.arg mentions} must be distinct ids; see {some_cells(wrong)}.", call = call)
   }
   x <- as_sparse(as_predictors(x, "mentions", call))
   if (any(x@x < 0)) {

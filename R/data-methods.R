@@ -65,7 +65,7 @@ as_positions <- function(index, names, what, call = caller_env()) {
   positions <- if (by_name) match(index, names) else seq_along(names)[index]
   unknown <- if (by_name) index[is.na(positions)] else index[is.na(index) | index > length(names)]
   if (length(unknown) > 0) {
-    cli::cli_abort("The data has no {what} {some_of(unique(unknown))}.", call = call)
+    cli::cli_abort("The data has no {what} {some_names(unique(unknown))}.", call = call)
   }
   positions
 }
@@ -82,7 +82,7 @@ rbind.cui_data <- function(..., deparse.level = 1) {
   repeated <- unique(documents[duplicated(documents)])
   if (length(repeated) > 0) {
     cli::cli_abort(c(
-      "{length(repeated)} document{?s} {?is/are} in more than one batch: {some_of(repeated)}.",
+      "{length(repeated)} document{?s} {?is/are} in more than one batch: {some_cells(repeated)}.",
       i = "To give every batch the whole label table, use {.code missing = \"drop\"}."
     ))
   }

@@ -51,7 +51,7 @@ data_problems <- function(data, examples) {
   sizes <- tabulate(data$counts@i + 1L, nrow(data))
   rows <- row_table(data)
   links <- link_rows(rows, rownames(data))
-  name_rows <- function(lead, i) if (examples) paste0(lead, some_of(rownames(data)[i], 3)) else ""
+  name_rows <- function(lead, i) if (examples) paste0(lead, some_cells(rownames(data)[i], 3)) else ""
   problems <- c(
     character(), copy_problems(rows, links$patient, name_rows),
     if (!is.null(data$y)) c(outcome_problems(data$y, sizes), leak_problems(data, tidy(data))),

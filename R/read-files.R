@@ -181,21 +181,6 @@ check_distinct_documents <- function(id, file, folder, paths, rule, call) {
   }
 }
 
-#' The first few paths, for a message. Unlike `some_of()`, it never cuts off a file's name.
-#' @noRd
-some_files <- function(paths, shown = 5) {
-  toString(c(sprintf("'%s'", valid_text(utils::head(paths, shown))), if (length(paths) > shown) "..."))
-}
-
-#' The same for paths that name nothing, and so may be a file's contents given in place of its name
-#' @noRd
-some_absent_files <- function(paths) {
-  names <- sub(".*[/\\\\]", "", valid_text(paths))
-  is_text <- grepl("[\\x01-\\x1f|<\"]", paths, perl = TRUE, useBytes = TRUE) | nchar(paths, "bytes") > 260 |
-    is_free_text(names) & !grepl("\\.\\w{2,4}$", names, perl = TRUE)
-  if (any(is_text)) "what looks like text, not a file's name" else some_files(paths)
-}
-
 #' Workers need not share this process's working directory
 #' @noRd
 absolute_paths <- function(paths) {

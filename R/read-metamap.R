@@ -108,7 +108,7 @@ as_named_notes <- function(notes, id, text, call = caller_env()) {
     absent <- setdiff(c(id, text), names(notes))
     if (length(absent) > 0) {
       cli::cli_abort(c(
-        "{.arg notes} lacks the column{?s} {.val {absent}}.",
+        "{.arg notes} lacks the {cli::qty(absent)}column{?s} {some_names(absent)}.",
         i = "Name its columns with {.arg id} and {.arg text}; it has {some_cells(names(notes), 20)}."
       ), call = call)
     }

@@ -123,7 +123,7 @@ find_column <- function(name, names, call, arg = "labels") {
   }
   if (length(position) != 1) {
     cli::cli_abort(c(
-      "{.arg {arg}} must have one column named {.val {name}}; it has {length(position)}.",
+      "{.arg {arg}} must have one column named {some_names(name)}; it has {length(position)}.",
       # A number for a name means that the first row is a patient's.
       i = if (any(grepl("^X?[0-9.]+$", names))) "Does it lack a header?" else "Its columns are {some_cells(names, 20)}."
     ), call = call)

@@ -54,7 +54,7 @@ triggers <- function(selection, mentions, min_docs = 1) {
   concepts$flag <- as.character(Map(artefact_flag, by_concept, concepts$name))
   unseen <- concepts$term[concepts$concept_documents == 0]
   if (length(unseen) > 0) {
-    cli::cli_warn("{.arg mentions} has no mention of {length(unseen)} concept{?s}: {some_of(unseen)}.")
+    cli::cli_warn("{.arg mentions} has no mention of {length(unseen)} concept{?s}: {some_names(unseen)}.")
   }
 
   counts <- lapply(unname(by_concept), count_triggers, min_docs)

@@ -86,20 +86,6 @@ check_finite <- function(x, locate = function(i) paste("position", i), arg = cal
   ), call = call)
 }
 
-describe_value <- function(x) {
-  # It may be a note, given in another argument's place.
-  if (rlang::is_string(x) && grepl("\n|(\\S+\\s+){4}\\S", x, perl = TRUE, useBytes = TRUE)) {
-    return("some text")
-  }
-  if (is.null(x) || is.atomic(x) && length(x) == 1 && !is.object(x)) {
-    return(deparse1(unname(x), control = NULL))
-  }
-  if (is.list(x) && is.object(x)) {
-    return(paste("a", class(x)[1]))
-  }
-  sprintf("a %s of length %d", class(x)[1], length(x))
-}
-
 #' Evaluate `code` from `seed`, leaving the caller's random stream as it was; with no seed, use that stream
 #' @param seed A whole number or `NULL`.
 #' @noRd

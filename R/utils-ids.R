@@ -64,6 +64,7 @@ id_codes <- function(x, what, call = caller_env()) {
 near_miss <- function(labelled, documents, other = "mentions") {
   no_zeros <- function(id) sub("^0+(?=.)", "", id, perl = TRUE)
   no_extension <- function(id) sub("(\\.[A-Za-z][A-Za-z0-9]{0,3})+$", "", id)
+  quote_id <- function(id) if (is_prose(id)) not_shown else paste0("\"", id, "\"")
   differences <- list(
     "leading zeros" = no_zeros,
     "an extension" = no_extension,
@@ -77,35 +78,14 @@ near_miss <- function(labelled, documents, other = "mentions") {
     found <- which(!is.na(partner))
     if (length(found) > 0) {
       return(sprintf(
-        "Ids differ only by %s (%s of them): \"%s\" in the labels is \"%s\" in the %s.",
-        difference, format_count(length(found)), labelled[found[1]], documents[partner[found[1]]], other
+        "Ids differ only by %s (%s of them): %s in the labels is %s in the %s.", difference,
+        format_count(length(found)), quote_id(labelled[found[1]]), quote_id(documents[partner[found[1]]]), other
       ))
     }
   }
   if (any(grepl("^[0-9][.,]?[0-9]*E\\+[0-9]+$", labelled))) {
     "A spreadsheet has rounded long ids to scientific notation. Export them again, as text."
   }
-}
-
-#' The first few values, quoted, for a message
-#' @noRd
-some_of <- function(x, shown = 5) {
-  quoted <- encodeString(as.character(utils::head(x, shown)), quote = "\"")
-  more <- if (length(x) > shown) sprintf(" and %s more", format_count(length(x) - shown))
-  paste0(toString(cut_text(quoted, 60)), more)
-}
-
-#' The same for a table's ids, cells and column names, which hold notes when the wrong column or row was taken for them
-#' @noRd
-some_cells <- function(x, shown = 5) {
-  if (any(is_free_text(utils::head(x, shown)))) "(not shown: it looks like free text)" else some_of(x, shown)
-}
-
-#' Is each string too long or too wordy for an id or a name? `read.csv()` turns the spaces in a name into dots.
-#' @noRd
-is_free_text <- function(x) {
-  signs <- c("^.{65}", "\n", "\\S\\s+\\S+\\s+\\S", "\\w\\s\\w+[.!?]", "([A-Za-z]{2}\\.+[A-Za-z0-9]*){2}[A-Za-z]")
-  grepl(paste(signs, collapse = "|"), x, perl = TRUE, useBytes = TRUE)
 }
 
 cut_text <- function(text, width) {
