@@ -138,7 +138,7 @@ cui_data <- function(mentions, labels = NULL, id = "doc_id", outcome = NULL, uni
   }
   settings <- list(
     event = labelled$event, outcome = outcome, negation = negation, omit = omit, copies = copies, id = unit %||% id,
-    flags = intersect(context_flags, gather_batches(batches, "flags")), weights_name = weights, window = window,
+    flags = intersect(mention_flags, gather_batches(batches, "flags")), weights_name = weights, window = window,
     flow = c(labelled = window$patients %||% row_count, no_output = row_count - nrow(rows)),
     tagging = shared_tagging(lapply(batches, function(batch) attr(batch$table, "tagging")))
   )
@@ -149,7 +149,7 @@ cui_data <- function(mentions, labels = NULL, id = "doc_id", outcome = NULL, uni
 }
 
 check_omit <- function(omit, call = caller_env()) {
-  allowed <- setdiff(context_flags, "negated")
+  allowed <- setdiff(mention_flags, "negated")
   if (!all(omit %in% allowed)) {
     cli::cli_abort(c(
       "{.arg omit} may hold {.val {allowed}}; it is {describe_value(omit)}.",

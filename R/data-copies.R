@@ -11,6 +11,10 @@
 evidence_cells <- c(5, 10)
 evidence_bits <- c(30, 50)
 
+# A template is a note that more than this number, and this share, of the patients have.
+template_patients <- 10
+template_share <- 0.05
+
 # A smaller cohort's secret could be guessed.
 min_keyed_rows <- 20
 
@@ -28,10 +32,15 @@ row_contents <- function(values, group = NULL, names = column_names(values), by_
 
 # A note that many patients have, such as a normal report, will turn up in honest new data too.
 is_template <- function(content, group) {
+  patient <- as_codes(group) %||% seq_along(content)
+  count_holders(content, patient) > max(template_patients, template_share * max(patient, 0))
+}
+
+#' For each row, how many patients have a note with its `content`
+#' @noRd
+count_holders <- function(content, patient) {
   note <- as_codes(content)
-  patient <- as_codes(group) %||% seq_along(note)
-  patients <- tabulate(note[data.table::rowid(note, patient) == 1])
-  patients[note] > max(10, 0.05 * max(patient, 0))
+  tabulate(note[data.table::rowid(note, patient) == 1])[note]
 }
 
 #' Fill in the fingerprints that `rows` lacks

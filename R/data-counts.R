@@ -1,8 +1,6 @@
 # From any table of mentions to a sparse matrix of counts. The work is on integer codes; text is touched only
 # once for each distinct value.
 
-context_flags <- c("negated", "other_person", "hypothetical", "historical")
-
 #' Check the batches of mentions, and code each
 #' @param mentions A data frame, a list of them, or a document-by-term matrix.
 #' @param omit Character vector: the flags whose mentions are not to count.
@@ -20,7 +18,7 @@ code_batches <- function(mentions, omit = NULL, call = caller_env()) {
   batches <- lapply(unname(batches), code_mentions, omit, call)
   documents <- lapply(batches, `[[`, "documents")
   all_documents <- unlist(documents)
-  repeated <- unique(all_documents[duplicated(all_documents)])
+  repeated <- repeated_values(all_documents)
   if (length(repeated) > 0) {
     holders <- as.character(which(vapply(documents, is.element, NA, el = repeated[1])))
     cli::cli_abort(c(
@@ -50,9 +48,9 @@ code_mentions <- function(table, omit, call) {
       "{.arg mentions} has {sum(blank)} row{?s} with no {.field doc_id}, first row ", which.max(blank), "."
     ), call = call)
   }
-  flags <- lapply(rlang::set_names(context_flags), function(name) as_flag(table[[name]], name, call))
+  flags <- lapply(rlang::set_names(mention_flags), function(name) as_flag(table[[name]], name, call))
   count <- as_count(table[["count"]], call)
-  omitted <- unlist(lapply(Filter(Negate(is.null), flags[omit]), which), use.names = FALSE)
+  omitted <- unlist(lapply(drop_nulls(flags[omit]), which), use.names = FALSE)
   if (length(omitted) > 0) {
     count <- replace(count %||% rep(1L, nrow(table)), omitted, 0L)
   }
@@ -74,15 +72,14 @@ matrix_mentions <- function(x, call) {
     wrong <- unique(ids[is.na(ids) | duplicated(ids)])
     cli::cli_abort("The row names of {.arg mentions} must be distinct ids; see {some_cells(wrong)}.", call = call)
   }
-  x <- as_sparse(as_predictors(x, "mentions", call))
+  x <- as_sparse(as_number_matrix(x, "mentions", call))
   if (any(x@x < 0)) {
     cli::cli_abort("A matrix of {.arg mentions} must hold counts, none below 0.", call = call)
   }
-  empty <- which(tabulate(x@i + 1L, length(ids)) == 0)
-  coded <- function(codes, levels) structure(codes, levels = levels, class = "factor")
+  empty <- which(row_sizes(x) == 0)
   list2DF(list(
-    doc_id = coded(c(x@i + 1L, empty), ids),
-    cui = coded(c(rep.int(seq_len(ncol(x)), diff(x@p)), rep(NA, length(empty))), column_names(x)),
+    doc_id = new_factor(c(x@i + 1L, empty), ids),
+    cui = new_factor(c(rep.int(seq_len(ncol(x)), diff(x@p)), rep(NA, length(empty))), column_names(x)),
     count = c(x@x, numeric(length(empty)))
   ))
 }
@@ -136,9 +133,14 @@ negated_concepts <- function(concepts) {
   concepts
 }
 
-# A column's name, which is never taken apart again: `concepts` has its CUI.
+# The name of the column of a concept's negated mentions.
 negated_term <- function(cui) {
   sprintf("%s_negated", cui)
+}
+
+# Its inverse, for names that the user typed. A `cui_data` has each column's CUI in `concepts`.
+term_cui <- function(term) {
+  sub("_negated$", "", term)
 }
 
 negated_name <- function(name) {

@@ -112,6 +112,20 @@ feature_matrix <- function(features, rows, terms = features$terms$term, call = c
   values
 }
 
+#' The same for the rows that a user gave to predict, with their row names
+#' @param newdata A split, whose test rows are used; a `cui_data`; or a matrix.
+#' @param arg String: what the user called it.
+#' @noRd
+features_to_predict <- function(features, newdata, terms, arg = "newdata", call = caller_env()) {
+  if (!inherits(newdata, c("cui_data", "cui_split"))) {
+    newdata <- as_number_matrix(newdata, arg, call)
+  }
+  rows <- as_rows(newdata, part = "test", outcome = "optional", call = call)
+  columns <- feature_matrix(features, rows, terms, call)
+  dimnames(columns) <- list(rownames(rows$values), terms)
+  columns
+}
+
 #' The concepts from which `terms` are worked out. A note's length is measured over the whole training vocabulary.
 #' @noRd
 needed_concepts <- function(features, terms) {

@@ -14,19 +14,16 @@
 #' filter_cuis(data, semtypes = paper_semtypes(), exclude = c("C3838679", "C4084795"))
 #' @export
 filter_cuis <- function(data, semtypes = NULL, exclude = NULL) {
+  check_class(data, c("cui_data", "cui_split"), "cui_data")
   if (inherits(data, "cui_split")) {
     data <- checked_split(data)
-    kept <- kept_concepts(data$train$concepts, semtypes, exclude)
-    return(take_concepts(data, kept))
   }
-  check_class(data, "cui_data", "cui_data")
-  kept <- kept_concepts(data$concepts, semtypes, exclude)
-  data[, kept]
+  kept <- kept_concepts(training_side(data)$concepts, semtypes, exclude)
+  take_concepts(data, kept)
 }
 
-take_concepts <- function(split, columns) {
-  split[c("train", "test")] <- list(split$train[, columns], split$test[, columns])
-  split
+take_concepts <- function(data, columns) {
+  over_sides(data, function(side) side[, columns])
 }
 
 kept_concepts <- function(concepts, semtypes, exclude, call = caller_env()) {

@@ -22,7 +22,7 @@ as_rows <- function(x, y = NULL, part = "train", event = NULL, outcome = "both",
     }
     return(data_rows(x))
   }
-  values <- as_predictors(x, call = call)
+  values <- as_number_matrix(x, call = call)
   if (is.null(y) && outcome == "optional") {
     return(list(values = values))
   }
@@ -31,16 +31,9 @@ as_rows <- function(x, y = NULL, part = "train", event = NULL, outcome = "both",
   list(values = values, y = coded$y, event = coded$event)
 }
 
-rows_to_predict <- function(new, arg, call = caller_env()) {
-  if (!inherits(new, c("cui_data", "cui_split"))) {
-    new <- as_predictors(new, arg, call)
-  }
-  as_rows(new, part = "test", outcome = "optional", call = call)
-}
-
 #' A checked dgCMatrix or double matrix, from any matrix, numeric data frame or vector (one column)
 #' @noRd
-as_predictors <- function(x, arg = caller_arg(x), call = caller_env()) {
+as_number_matrix <- function(x, arg = caller_arg(x), call = caller_env()) {
   force(arg)
   if (methods::is(x, "sparseMatrix")) {
     problem <- tryCatch(methods::validObject(x, complete = TRUE), error = conditionMessage)

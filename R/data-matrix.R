@@ -1,4 +1,4 @@
-# Small jobs on the columns of a dgCMatrix.
+# Small jobs on the rows and columns of a dgCMatrix.
 
 # Unlike x[, j], this takes no time for the other columns.
 dense_column <- function(x, j) {
@@ -26,4 +26,10 @@ join_columns <- function(x, same_as) {
     x@i[largest] + 1L, column[largest],
     x = x@x[largest], dims = c(nrow(x), length(leads)), dimnames = list(NULL, leads)
   )
+}
+
+#' How many stored cells each row has
+#' @noRd
+row_sizes <- function(x) {
+  tabulate(x@i + 1L, nrow(x))
 }

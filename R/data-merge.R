@@ -22,7 +22,7 @@
 merge_cuis <- function(data, map) {
   check_class(data, c("cui_data", "cui_split"), "cui_data")
   map <- as_merge_map(map)
-  if (!any(map$cui %in% first_side(data)$concepts$cui)) {
+  if (!any(map$cui %in% training_side(data)$concepts$cui)) {
     cli::cli_warn("No concept that {.arg map} would move is in the data.")
   }
   call <- rlang::current_env()
@@ -39,7 +39,7 @@ merge_cuis <- function(data, map) {
 name_cuis <- function(data, dictionary) {
   check_class(data, c("cui_data", "cui_split"), "cui_data")
   check_class(dictionary, "cui_dictionary", "read_dictionary")
-  known <- dictionary_concepts(dictionary, stats::na.omit(concept_codes(dictionary, first_side(data)$concepts$cui)))
+  known <- dictionary_concepts(dictionary, stats::na.omit(concept_codes(dictionary, training_side(data)$concepts$cui)))
   if (length(known$cui) == 0) {
     cli::cli_warn("The dictionary has none of the data's concepts.")
   }
@@ -47,19 +47,6 @@ name_cuis <- function(data, dictionary) {
     side$concepts <- with_names(side$concepts, known$cui, known$name, known$semtypes)
     side
   })
-}
-
-first_side <- function(data) {
-  if (inherits(data, "cui_split")) data$train else data
-}
-
-over_sides <- function(data, change) {
-  if (!inherits(data, "cui_split")) {
-    return(change(data))
-  }
-  data <- checked_split(data)
-  data[c("train", "test")] <- list(change(data$train), change(data$test))
-  data
 }
 
 #' @param replace Flag: also where a concept has a name already?

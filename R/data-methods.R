@@ -73,13 +73,13 @@ as_positions <- function(index, names, what, call = caller_env()) {
 #' @rdname cui_data-methods
 #' @export
 rbind.cui_data <- function(..., deparse.level = 1) {
-  batches <- unname(Filter(Negate(is.null), list(...)))
+  batches <- unname(drop_nulls(list(...)))
   check_batches_alike(batches)
   gather <- function(take) do.call(c, lapply(batches, take))
   notes <- gather(function(batch) batch$notes)
   ids <- gather(rownames)
   documents <- if (is.null(notes)) ids else names(notes)
-  repeated <- unique(documents[duplicated(documents)])
+  repeated <- repeated_values(documents)
   if (length(repeated) > 0) {
     cli::cli_abort(c(
       "{length(repeated)} document{?s} {?is/are} in more than one batch: {some_cells(repeated)}.",
@@ -87,7 +87,7 @@ rbind.cui_data <- function(..., deparse.level = 1) {
     ))
   }
   data <- batches[[1]]
-  data$flags <- intersect(context_flags, gather(function(batch) batch$flags))
+  data$flags <- intersect(mention_flags, gather(function(batch) batch$flags))
   data$tagging <- shared_tagging(lapply(batches, function(batch) batch$tagging))
   rows <- bind_rows(lapply(batches, row_table))
   columns <- list(unit = NULL, outcome = data$outcome, group = "group", weights = data$weights_name)

@@ -42,7 +42,7 @@ relabel <- function(data, labels, outcome, id = data$id, event = NULL, encoding 
 }
 
 is_relabelled <- function(data) {
-  inherits(data, c("cui_data", "cui_split")) && isTRUE(first_side(data)$relabelled)
+  inherits(data, c("cui_data", "cui_split")) && isTRUE(training_side(data)$relabelled)
 }
 
 #' Kept columns and covariates, by name

@@ -101,6 +101,27 @@ checked_split <- function(split, call = caller_env()) {
   new_split(sides[[1]], sides[[2]], list(kind = "given"), call = call)
 }
 
+#' A split's training or test rows. Anything else is given back as it is.
+#' @noRd
+training_side <- function(data) {
+  if (inherits(data, "cui_split")) data$train else data
+}
+
+test_side <- function(data) {
+  if (inherits(data, "cui_split")) data$test else data
+}
+
+#' Apply `change` to a `cui_data`, or to both sides of a split
+#' @noRd
+over_sides <- function(data, change) {
+  if (!inherits(data, "cui_split")) {
+    return(change(data))
+  }
+  data <- checked_split(data)
+  data[c("train", "test")] <- list(change(data$train), change(data$test))
+  data
+}
+
 check_sides <- function(sides, kind, call) {
   train <- tabulate(sides$train$y + 1L, 2)
   test <- tabulate(sides$test$y + 1L, 2)

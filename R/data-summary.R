@@ -32,7 +32,7 @@
 #' @method summary cui_data
 #' @export
 summary.cui_data <- function(object, ...) {
-  sizes <- tabulate(object$counts@i + 1L, nrow(object))
+  sizes <- row_sizes(object$counts)
   concepts <- tidy(object)
   types <- table(unlist(strsplit(concepts$semtypes[concepts$documents > 0], ",", fixed = TRUE)))
   types <- types[order(-types)]
@@ -48,7 +48,7 @@ summary.cui_data <- function(object, ...) {
 #' @return A data frame: `check` and `message`.
 #' @noRd
 data_problems <- function(data, examples) {
-  sizes <- tabulate(data$counts@i + 1L, nrow(data))
+  sizes <- row_sizes(data$counts)
   rows <- row_table(data)
   links <- link_rows(rows, rownames(data))
   name_rows <- function(lead, i) if (examples) paste0(lead, some_cells(rownames(data)[i], 3)) else ""
@@ -142,11 +142,6 @@ weight_problems <- function(weights) {
       count_of(length(weights), "row"), effective_size(weights)
     ))
   }
-}
-
-# Kish's: the number of equally weighted rows that would give as precise a mean.
-effective_size <- function(weights) {
-  sum(weights)^2 / sum(weights^2)
 }
 
 covariate_problems <- function(covariates) {

@@ -80,14 +80,14 @@ window_notes <- function(labels, notes, patient, index, date, before, after = 0,
 #' @return Integer vector: the place in `patients` of each of `owners`.
 #' @noRd
 match_patients <- function(owners, patients, ids, call = caller_env()) {
-  for (repeated in list(list(patients, "labels", "patient"), list(ids, "notes", "note"))) {
-    twice <- unique(repeated[[1]][duplicated(repeated[[1]])])
-    if (length(twice) > 0) {
-      cli::cli_abort(
-        "{.arg {repeated[[2]]}} needs one row a {repeated[[3]]}; repeated: {some_cells(twice)}.", call = call
-      )
+  check_once <- function(values, arg, noun) {
+    repeated <- repeated_values(values)
+    if (length(repeated) > 0) {
+      cli::cli_abort("{.arg {arg}} needs one row a {noun}; repeated: {some_cells(repeated)}.", call = call)
     }
   }
+  check_once(patients, "labels", "patient")
+  check_once(ids, "notes", "note")
   # Such patients would silently seem to have no notes.
   hint <- near_miss(setdiff(patients, owners), setdiff(owners, patients), "notes")
   if (!is.null(hint) || !any(owners %in% patients)) {

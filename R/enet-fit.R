@@ -62,7 +62,7 @@ enet_data <- function(x, y, call = caller_env()) {
     rows <- as_rows(x, y, call = call)
     return(c(list(input = model_input(rows, call = call), totals = 1, classnames = c("0", "1")), rows))
   }
-  input <- model_input(list(values = as_predictors(x, call = call)), call = call)
+  input <- model_input(list(values = as_number_matrix(x, call = call)), call = call)
   if (NCOL(y) == 2) {
     counts <- as_dense(y, "y", call)
     check_finite(counts, arg = "y", call = call)

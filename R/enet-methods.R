@@ -105,16 +105,21 @@ interpolation_weights <- function(lambda, s) {
 #' @return A matrix with the row names of `new`.
 #' @noRd
 linear_predictor <- function(features, coefficients, new, needs_offset, newoffset, arg, call = caller_env()) {
-  rows <- rows_to_predict(new, arg, call)
   if (needs_offset && is.null(newoffset)) {
     cli::cli_abort("The fit had an offset, so {.arg newoffset} is needed.", call = call)
   }
-  offset <- row_values(if (needs_offset) newoffset, nrow(rows$values), 0, arg = "newoffset", call = call)
-  used <- setdiff(sort(unique(coefficients@i)), 0L) + 1L
-  values <- feature_matrix(features, rows, rownames(coefficients)[used], call = call)
+  used <- used_rows(coefficients)
+  values <- features_to_predict(features, new, rownames(coefficients)[used], arg, call)
+  offset <- row_values(if (needs_offset) newoffset, nrow(values), 0, arg = "newoffset", call = call)
   link <- as.matrix(values %*% coefficients[used, , drop = FALSE]) + outer(offset, coefficients[1, ], "+")
-  dimnames(link) <- list(rownames(rows$values), colnames(coefficients))
+  dimnames(link) <- list(rownames(values), colnames(coefficients))
   link
+}
+
+#' The rows of a sparse matrix of coefficients that are not all zero, less the intercept's
+#' @noRd
+used_rows <- function(coefficients) {
+  setdiff(sort(unique(coefficients@i)), 0L) + 1L
 }
 
 #' @rdname predict.enet
@@ -130,7 +135,7 @@ deviance.enet <- function(object, ...) {
 print.enet <- function(x, digits = 4, ...) {
   print_call(x$call)
   steps <- list2DF(list(Df = x$df, `%Dev` = round(100 * x$dev.ratio, 2), Lambda = signif(x$lambda, digits)))
-  shown <- unique(round(seq(1, nrow(steps), length.out = 15)))
+  shown <- evenly_spaced(nrow(steps), 15)
   print(steps[shown, ])
   if (length(shown) < nrow(steps)) {
     cat(sprintf("%d of %d lambdas shown; see tidy().\n", length(shown), nrow(steps)))

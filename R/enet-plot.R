@@ -136,7 +136,7 @@ log_lambda_title <- function(sign) {
 
 # The number of non-zero coefficients, along the top.
 count_axis <- function(position, counts) {
-  shown <- unique(round(seq(1, length(position), length.out = 12)))
+  shown <- evenly_spaced(length(position), 12)
   shown <- shown[is.finite(position[shown])]
   graphics::axis(3, position[shown], counts[shown], tick = FALSE, line = -0.5)
 }

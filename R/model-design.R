@@ -44,7 +44,7 @@ design_effects <- function(fit, sample) {
     squares <- function(scores) as.matrix(scores %*% fit$covariance[, block, drop = FALSE])^2
     own <- squares(by_row)
     grouped <- if (anyDuplicated(group)) squares(by_group) else own
-    usual <- rowsum(own / (sample$weights %||% 1), group)
+    usual <- rowsum(own / weights_of(sample), group)
     effect[block] <- pmax(colSums(own), colSums(grouped)) / colSums(usual)
     # Satterthwaite's, from the variance of the ratio's logarithm.
     df[block] <- 2 / colSums((proportions(grouped, 2) - proportions(usual, 2))^2)
@@ -73,10 +73,10 @@ restored_scores <- function(rows, group, covariance) {
 #' Each row's part in the gradient of the log-likelihood, `scores`, and in Pearson's statistic, `pearson`
 #' @noRd
 row_scores <- function(fit, sample) {
-  x <- cbind(1, sample$x[, match(names(fit$coefficients)[-1], colnames(sample$x)), drop = FALSE])
+  x <- cbind(1, fitted_columns(fit, sample$x))
   sign <- 2 * sample$y - 1
   margin <- sign * as.vector(x %*% fit$coefficients)
-  weights <- sample$weights %||% 1
+  weights <- weights_of(sample)
   list(scores = x * (weights * sign * stats::plogis(-margin)), pearson = weights * exp(-margin))
 }
 

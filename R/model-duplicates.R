@@ -51,8 +51,7 @@ note_members <- function(model, table, notes, sample) {
     } else {
       "One term with the near-duplicate %s: the odds ratio is for having any of them."
     }
-    note <- sprintf(wording, list_terms(model, setdiff(members, table$term[i])))
-    notes[i] <- paste(c(note, stats::na.omit(notes[i])), collapse = " ")
+    notes[i] <- prepend_note(sprintf(wording, list_terms(model, setdiff(members, table$term[i]))), notes[i])
   }
   notes
 }

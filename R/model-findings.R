@@ -44,13 +44,25 @@ with_members <- function(table, model) {
   table <- data.frame(rbind(table, added)[place, ], row.names = NULL)
   lead <- lead[place]
   for (i in which(lead %in% members$lead)) {
-    wording <- if (lead[i] %in% names(model$features$members)) {
-      "One finding with %s: the odds ratio and counts are for having any of them."
+    meaning <- if (lead[i] %in% names(model$features$members)) {
+      "the odds ratio and counts are for having any of them."
     } else {
-      "One finding with %s: only the first of them is in the model."
+      "only the first of them is in the model."
     }
-    note <- sprintf(wording, list_terms(model, setdiff(table$term[lead == lead[i]], table$term[i])))
-    table$note[i] <- paste(c(note, stats::na.omit(table$note[i])), collapse = " ")
+    others <- list_terms(model, setdiff(table$term[lead == lead[i]], table$term[i]))
+    table$note[i] <- prepend_note(paste0(finding_note, others, ": ", meaning), table$note[i])
   }
   table
+}
+
+finding_note <- "One finding with "
+
+#' Has a table of odds ratios such a note? A study's summary has the tables but no models to ask.
+#' @noRd
+notes_a_finding <- function(table) {
+  any(startsWith(as.character(table$note), finding_note), na.rm = TRUE)
+}
+
+prepend_note <- function(note, earlier) {
+  paste(c(note, stats::na.omit(earlier)), collapse = " ")
 }

@@ -49,13 +49,6 @@ NULL
   )
 }
 
-#' The columns that have a coefficient
-#' @param columns A matrix with the selected terms among its columns.
-#' @noRd
-fitted_columns <- function(model, columns = model$training$x) {
-  columns[, match(names(model$coefficients)[-1], colnames(columns)), drop = FALSE]
-}
-
 dense_model_frame <- function(model) {
   frame <- data.frame(model$y, as.matrix(fitted_columns(model)))
   structure(frame, names = all.vars(model$formula), terms = model$terms)

@@ -32,10 +32,9 @@ logistic_intervals <- function(fit, sample, terms, level, interval, job) {
 }
 
 profile_limits <- function(fit, sample, terms, cutoffs, job) {
-  fitted <- names(fit$coefficients)
   limits <- cpp_logit_profile(
-    sample$x[, match(fitted[-1], colnames(sample$x)), drop = FALSE], sample$y, as.numeric(sample$weights), fit$firth,
-    fit$coefficients, match(terms, fitted) - 1L, cutoffs, job
+    fitted_columns(fit, sample$x), sample$y, as.numeric(sample$weights), fit$firth, fit$coefficients,
+    match(terms, names(fit$coefficients)) - 1L, cutoffs, job
   )
   # A concept of one patient can have such a design effect that its odds ratio may be any that a number can hold.
   unbounded <- is.nan(limits) & cutoffs > 500 & col(limits) < 3

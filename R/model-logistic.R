@@ -30,7 +30,7 @@ fit_logistic <- function(sample, job, firth = FALSE, call = caller_env()) {
 #' @noRd
 find_dependent <- function(x, job) {
   combined <- stats::setNames(cpp_logit_dependences(x, job), colnames(x))
-  lapply(Filter(Negate(is.null), combined), function(index) c(intercept_term, colnames(x))[index + 1])
+  lapply(drop_nulls(combined), function(index) c(intercept_term, colnames(x))[index + 1])
 }
 
 #' The terms whose own coefficient the data cannot tell
@@ -84,4 +84,12 @@ rows_separated_by <- function(value, y) {
     }
   }
   integer()
+}
+
+#' The columns that have a coefficient
+#' @param fit A model, or the result of `fit_logistic()`.
+#' @param x A matrix with the fit's terms among its columns.
+#' @noRd
+fitted_columns <- function(fit, x = fit$training$x) {
+  x[, match(names(fit$coefficients)[-1], colnames(x)), drop = FALSE]
 }

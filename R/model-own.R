@@ -17,7 +17,8 @@
 refit.character <- function(object, x, y = NULL, ..., weighting = NULL, event = NULL, threads = default_threads()) {
   rlang::check_dots_empty()
   rlang::check_required(x)
-  rows <- as_rows(x, y, event = event)
+  split <- if (inherits(x, "cui_split")) checked_split(x)
+  rows <- as_rows(split %||% x, y, event = event)
   features <- learn_features(rows, weighting)
   terms <- features$terms
   wanted <- unique(as_merged(stats::na.omit(as_id(object, "object")), features$merged))
@@ -34,5 +35,5 @@ refit.character <- function(object, x, y = NULL, ..., weighting = NULL, event = 
     selected = union(setdiff(wanted, absent), terms$term[terms$covariate]), features = features, event = rows$event,
     recipe = list(concepts = wanted, weighting = weighting), memories = list(remember_rows(rows, features))
   ), "cui_selection")
-  refit(selection, x, y, threads = threads)
+  new_model(selection, rows, split, threads)
 }

@@ -54,8 +54,8 @@ plot_odds_ratios <- function(object, max_terms) {
       sec.axis = ggplot2::dup_axis(labels = format_odds_ratios(table))
     ) +
     ggplot2::labs(x = "Odds ratio (log scale)", y = NULL, caption = wrap_caption(caption)) +
-    plot_theme() +
-    ggplot2::theme(axis.ticks.y = ggplot2::element_blank(), panel.grid.major.y = ggplot2::element_blank())
+    term_theme() +
+    ggplot2::theme(axis.ticks.y = ggplot2::element_blank())
 }
 
 #' @rdname autoplot.cui_odds_ratios

@@ -67,15 +67,10 @@ predict_terms <- function(model, columns, terms, call = caller_env()) {
 #' @param terms Character vector: the columns wanted.
 #' @noRd
 new_columns <- function(model, data, terms = names(model$coefficients)[-1], call = caller_env()) {
-  if (inherits(data, "cui_split")) {
-    data <- data$test
+  if (inherits(data, c("cui_data", "cui_split"))) {
+    return(features_to_predict(model$features, data, terms, call = call))
   }
-  if (inherits(data, "cui_data")) {
-    columns <- feature_matrix(model$features, as_rows(data, outcome = "optional", call = call), terms, call = call)
-    data <- data$counts
-  } else {
-    columns <- table_columns(model$features, data, terms, call)
-  }
+  columns <- table_columns(model$features, data, terms, call)
   dimnames(columns) <- list(rownames(data), terms)
   columns
 }
@@ -88,7 +83,7 @@ table_columns <- function(features, table, terms, call) {
       table <- data.matrix(Filter(is_numeric_or_logical, as.data.frame(table)))
       table <- table[, column_names(table) %in% wanted, drop = FALSE]
     }
-    as_predictors(table, arg = "newdata", call = call)
+    as_number_matrix(table, arg = "newdata", call = call)
   }
   as_given <- function(wanted) take_columns(take(wanted), wanted, wanted, TRUE, arg = "newdata", call = call)
   if (!is.null(attr(table, "terms"))) {
@@ -158,5 +153,5 @@ describe_new_rows <- function(model, data, call = caller_env()) {
     known <- stats::setNames(list(rownames(columns), data$y), c(data$id %||% "doc_id", data$outcome %||% "outcome"))
   }
   rownames(columns) <- NULL
-  do.call(cbind, c(Filter(Negate(is.null), known), list(as.data.frame(columns))))
+  do.call(cbind, c(drop_nulls(known), list(as.data.frame(columns))))
 }

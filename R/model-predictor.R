@@ -59,7 +59,7 @@ recalibrate <- function(fit, data, with = NULL, slope = TRUE) {
   check_fit(fit)
   check_flag(slope)
   check_class(data, c("cui_data", "cui_split"), "cui_data")
-  data <- first_side(data)
+  data <- training_side(data)
   check_has_outcome(data)
   rows <- as_rows(data)
   check_unseen(fit, rows, "Its scores flatter those rows. Recalibrate on others, such as a sample of the test rows.")
@@ -122,9 +122,8 @@ predict.cui_predictor <- function(object, newdata, type = c("link", "response", 
   rlang::check_dots_empty()
   rlang::check_required(newdata)
   type <- rlang::arg_match(type)
-  newdata <- if (inherits(newdata, "cui_split")) newdata$test else newdata
-  columns <- new_columns(object, newdata, rownames(object$draws)[-1])
-  link <- rlang::set_names(average_link(object$draws, columns), rownames(columns))
+  newdata <- test_side(newdata)
+  link <- average_link(object$draws, new_columns(object, newdata, rownames(object$draws)[-1]))
   for (step in object$calibrations) {
     others <- if (length(step$levels) > 0) {
       if (is.data.frame(newdata)) newdata else row_columns(newdata, names(step$levels), "recalibrate(with)", TRUE)

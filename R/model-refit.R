@@ -47,29 +47,35 @@ max_refit_terms <- 2000
 refit.cui_selection <- function(object, x, y = NULL, ..., selection = object, threads = default_threads()) {
   rlang::check_dots_empty()
   rlang::check_required(x)
+  split <- if (inherits(x, "cui_split")) checked_split(x)
+  rows <- rows_with_event(split %||% x, y, selection$event, "train", "both")
+  new_model(selection, rows, split, threads)
+}
+
+#' @param rows The training rows, from `as_rows()`.
+#' @param split The result of `checked_split()` that they came from, or `NULL`.
+#' @noRd
+new_model <- function(selection, rows, split, threads, call = caller_env()) {
   size <- length(selection$selected)
   if (size > max_refit_terms) {
     cli::cli_abort(c(
       "The selection has {format_count(size)} terms; at most {format_count(max_refit_terms)} can be refitted.",
       i = "Select fewer with a larger {.arg alpha}, or predict from the selection itself."
-    ))
+    ), call = call)
   }
-  is_split <- inherits(x, "cui_split")
-  if (is_split) {
-    x <- checked_split(x)
-    check_held_out(selection, x)
+  if (!is.null(split)) {
+    check_held_out(selection, split, call)
   }
-  rows <- rows_with_event(x, y, selection$event, "train", "both")
-  plan <- refit_terms(selection, rows)
-  held_out <- if (is_split) model_sample(plan, as_rows(x, part = "test", outcome = "any"))
+  plan <- refit_terms(selection, rows, call)
+  held_out <- if (!is.null(split)) model_sample(plan, as_rows(split, part = "test", outcome = "any", call = call), call)
   memory <- remember_rows(rows, selection$features)
-  rows$weights <- refit_weights(selection, rows, memory, has_test = is_split)
-  training <- model_sample(plan, rows)
+  rows$weights <- refit_weights(selection, rows, memory, has_test = !is.null(split), call)
+  training <- model_sample(plan, rows, call)
   # The training rows' groups matter only to a weighted fit: the paper's intervals treat rows as independent.
   training$group <- if (!is.null(training$weights)) training$group
 
-  job <- new_job(threads, "Refitting")
-  fit <- fit_logistic(training, job)
+  job <- new_job(threads, "Refitting", call)
+  fit <- fit_logistic(training, job, call = call)
   selected <- plan$selected
   independent <- training$x[, !selected$term %in% names(fit$dependent), drop = FALSE]
   selected$same_as <- first_identical(training$x)
@@ -92,7 +98,7 @@ model_sample <- function(plan, rows, call = caller_env()) {
   columns <- feature_matrix(plan$features, rows, plan$selected$term, call = call)
   x <- Matrix::drop0(as_sparse(columns))
   # Weights given to select_cuis() may be 0, as glmnet's may.
-  used <- (rows$weights %||% rep(1, nrow(x))) > 0
+  used <- weights_of(rows) > 0
   list(
     x = if (all(used)) x else x[used, , drop = FALSE], y = rows$y[used],
     weights = likelihood_weights(rows$weights[used], rows$y[used]), group = rows$group[used]
@@ -146,7 +152,7 @@ rows_with_event <- function(x, y, event, part, outcome, call = caller_env()) {
 glm_fields <- function(fit, sample) {
   x <- sample$x
   y <- sample$y
-  weights <- sample$weights %||% rep(1, length(y))
+  weights <- as.numeric(weights_of(sample))
   family <- portable_binomial()
   link <- fit$coefficients[[1]] + as.vector(x %*% fit$coefficients[-1])
   fitted <- family$linkinv(link)

@@ -53,9 +53,8 @@ evaluate.cui_model <- function(x, data, y = NULL, threshold = 0.5, ..., by = NUL
   probability <- stats::predict(x, data, type = "response")
   # A model from a file cannot vouch for the rows.
   kind <- if (!is_split) training_or_new(x, rows) else if (!isTRUE(x$features$is_partial)) "held-out"
-  measured <- if (is_split) data$test else data
-  check_not_calibrated_by(x, measured)
-  columns <- if (length(by) > 0) subgroup_columns(measured, by)
+  check_not_calibrated_by(x, test_side(data))
+  columns <- if (length(by) > 0) subgroup_columns(test_side(data), by)
   performance <- new_performance(rows, probability, threshold, level, resamples, seed, threads, kind)
   performance$subgroups <- if (length(by) > 0) subgroup_metrics(performance, columns, threads)
   performance

@@ -49,13 +49,13 @@ plot_performances <- function(performances, type, bins = 10, call = caller_env()
 
 plot_curves <- function(performances, type, bins) {
   if (type == "subgroups") {
-    return(draw_subgroups(performances))
+    return(plot_subgroups(performances))
   }
   if (type %in% c("calibration", "decision") && !are_probabilities(unlist(lapply(performances, `[[`, "probability")))) {
     return(empty_plot("The scores are not probabilities, so they have no calibration."))
   }
   if (type == "decision") {
-    return(draw_decisions(performances))
+    return(plot_decisions(performances))
   }
   prevalence <- unique(vapply(performances, function(performance) {
     stats::weighted.mean(performance$y, weights_of(performance))
@@ -71,9 +71,9 @@ plot_curves <- function(performances, type, bins) {
     cbind(model = factor(rep(labels, vapply(points, nrow, 0L)), labels), do.call(rbind, points))
   }
   figure <- switch(type,
-    pr = draw_pr(stack(pr_curve), stack(glance), prevalence),
-    roc = draw_roc(stack(roc_curve), stack(glance)),
-    calibration = draw_calibration(stack(calibration_bins, bins, is_rare))
+    pr = plot_pr(stack(pr_curve), stack(glance), prevalence),
+    roc = plot_roc(stack(roc_curve), stack(glance)),
+    calibration = plot_calibration(stack(calibration_bins, bins, is_rare))
   )
   reach <- if (is_rare) max(figure$data[c("predicted", "conf.high")], 0.01) else 1
   if (is_rare) {
@@ -151,7 +151,7 @@ calibration_bins <- function(performance, bins, is_rare = FALSE) {
   )
 }
 
-draw_pr <- function(curves, marks, prevalence) {
+plot_pr <- function(curves, marks, prevalence) {
   ggplot2::ggplot(curves, ggplot2::aes(.data$recall, .data$precision, colour = .data$model)) +
     ggplot2::geom_hline(yintercept = prevalence, linetype = "dashed", colour = "grey50") +
     ggplot2::geom_step(ggplot2::aes(linetype = .data$model), direction = "vh", linewidth = 0.7) +
@@ -159,7 +159,7 @@ draw_pr <- function(curves, marks, prevalence) {
     ggplot2::labs(x = "Recall (sensitivity)", y = "Precision (positive predictive value)")
 }
 
-draw_roc <- function(curves, marks) {
+plot_roc <- function(curves, marks) {
   ggplot2::ggplot(curves, ggplot2::aes(1 - .data$specificity, .data$recall, colour = .data$model)) +
     diagonal_line() +
     ggplot2::geom_path(ggplot2::aes(linetype = .data$model), linewidth = 0.7) +
@@ -167,7 +167,7 @@ draw_roc <- function(curves, marks) {
     ggplot2::labs(x = "1 - specificity", y = "Recall (sensitivity)")
 }
 
-draw_calibration <- function(bins) {
+plot_calibration <- function(bins) {
   joinable <- bins[bins$model %in% bins$model[duplicated(bins$model)], ]
   ggplot2::ggplot(bins, ggplot2::aes(.data$predicted, .data$observed, colour = .data$model)) +
     diagonal_line() +

@@ -36,7 +36,7 @@ sample_charts <- function(fit, data, n, seed = NULL) {
   remedy <- "Their reviews could not be used to measure it. Pass the split, whose test rows are then sampled."
   check_unseen(fit, as_rows(data, outcome = "optional"), remedy)
   probability <- stats::predict(fit, data, type = "response")
-  weights <- data$weights %||% rep(1, nrow(data))
+  weights <- weights_of(data, nrow(data))
   band <- c("low", "middle", "high")[expected_bins(probability, weights, 3)]
   stratum <- if (is.null(data$y)) band else paste(ifelse(data$y == 1, "case,", "control,"), band)
   members <- split(seq_along(stratum), stratum)

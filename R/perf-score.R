@@ -118,10 +118,6 @@ new_performance <- function(rows, probability, threshold, level, resamples, seed
   )), "cui_performance")
 }
 
-weights_of <- function(performance) {
-  performance$weights %||% rep(1L, length(performance$y))
-}
-
 #' Metrics of the same resamples for several sets of predictions of the same rows
 #' @param performances A list of lists with `y`, `probability`, `group`, `weights` and `threshold`.
 #' @return For each, a matrix with a row for each metric: a column for the data, then one for each resample.

@@ -57,7 +57,7 @@ format_subgroups <- function(subgroups) {
     Cases = format_count(first$cases)), columns))
 }
 
-draw_subgroups <- function(performances) {
+plot_subgroups <- function(performances) {
   tables <- lapply(unname(performances), `[[`, "subgroups")
   if (any(lengths(tables) == 0)) {
     return(empty_plot("There are no subgroups. Give evaluate() their column as `by`."))

@@ -41,7 +41,7 @@ threshold_table <- function(performance, thresholds = NULL) {
   )
 }
 
-draw_decisions <- function(performances) {
+plot_decisions <- function(performances) {
   highest <- max(vapply(performances, function(performance) max(performance$probability), 0))
   thresholds <- seq(0, min(0.9, max(highest, 0.05)), length.out = 181)
   tables <- lapply(unname(performances), threshold_table, thresholds)

@@ -103,10 +103,3 @@ empty_documents <- function(paths, usable, file) {
   }
   setdiff(empty, notes[file_ids(paths[notes]) %in% file_ids(paths[setdiff(which(usable), notes)])])
 }
-
-#' A factor whose levels are in the same order in every locale
-#' @noRd
-sorted_factor <- function(x) {
-  levels <- sort(unique(x), method = "radix")
-  structure(data.table::chmatch(x, levels), levels = levels, class = "factor")
-}

@@ -31,7 +31,7 @@ read_mimic_table <- function(table, required, optional = list(), encoding = "UTF
 # Ids are whole numbers. pandas adds decimals to a column with gaps, and a spreadsheet may group the digits.
 mimic_ids <- function(id, name, arg, call) {
   per_distinct(as_id(id, arg, call), function(id) {
-    if (any(grepl("^[0-9][.,]?[0-9]*E\\+[0-9]+$", id, perl = TRUE))) {
+    if (any(is_rounded_id(id))) {
       cli::cli_abort(c(
         "A spreadsheet has rounded {.field {name}} in {.arg {arg}} to scientific notation.",
         i = "Export it again, with that column as text."

@@ -56,7 +56,7 @@ mimic_cohort <- function(admissions, diagnoses, notes, include = NULL, case = NU
     "Discharged alive" = if (alive) survived,
     "Has an included diagnosis code" = coded
   )
-  criteria <- criteria[!vapply(criteria, is.null, NA)]
+  criteria <- drop_nulls(criteria)
   remaining <- vapply(Reduce(`&`, criteria, accumulate = TRUE), sum, 1L)
   attrition <- data.frame(criterion = names(criteria), removed = c(0L, -diff(remaining)), remaining = remaining)
   if (nrow(found$notes) == 0) {
@@ -82,7 +82,7 @@ read_admissions <- function(admissions, encoding, call = caller_env()) {
     cli::cli_abort("{.arg admissions} has a row with no {.field hadm_id}. Fill it in, or remove the row.", call = call)
   }
   if (anyDuplicated(stays$hadm_id)) {
-    repeated <- unique(stays$hadm_id[duplicated(stays$hadm_id)])
+    repeated <- repeated_values(stays$hadm_id)
     cli::cli_abort("{.arg admissions} has conflicting rows for {.field hadm_id} {some_cells(repeated)}.", call = call)
   }
   if (nrow(stays) == 0) {

@@ -107,6 +107,7 @@ describe_refitting <- function(study) {
   }
   firth <- c(penalised(study$training_odds_ratios, "training"), penalised(held_out, "test"))
   averaged <- is_average(study$selections[[1]])
+  has_findings <- any(vapply(study$models, function(model) !is.null(model$members), NA))
   c(describe_unrefitted(study$odds_ratios), if (sum(vapply(held_out, nrow, 0L)) == 0) {
     if (length(held_out) > 0 && !averaged) "With no term, every row was given the training rows' share of cases."
   } else {
@@ -117,7 +118,7 @@ describe_refitting <- function(study) {
       "and again to the test rows for odds ratios that the selection does not bias. Fits were by maximum",
       if (length(firth) == 0) "likelihood." else
         sprintf("likelihood, but with Firth's penalty for %s (separated, or few for so many terms).", toString(firth)),
-      if (has_findings(held_out)) "A finding was one term, which a row had if it had any of the finding's concepts.",
+      if (has_findings) "A finding was one term, which a row had if it had any of the finding's concepts.",
       if (any(grepl("near-duplicate", unlist(lapply(held_out, `[[`, "note"))))) {
         sprintf(
           "On the test rows, concepts with a correlation of at least %g in training were one term.", near_correlation

@@ -9,15 +9,15 @@ is_average <- function(selection) {
 }
 
 draws_for_prediction <- function(draws) {
-  draws <- draws[, unique(round(seq(1, ncol(draws), length.out = kept_draws))), drop = FALSE]
-  draws[c(1, setdiff(sort(unique(draws@i)), 0L) + 1L), , drop = FALSE]
+  draws <- draws[, evenly_spaced(ncol(draws), kept_draws), drop = FALSE]
+  draws[c(1, used_rows(draws)), , drop = FALSE]
 }
 
-#' The log odds of each row's mean probability
+#' The log odds of each row's mean probability, named as the rows are
 #' @param x A matrix with a column for each row of `draws` but the first.
 #' @noRd
 average_link <- function(draws, x) {
-  cpp_average_link(Matrix::t(as_sparse(x)), Matrix::t(draws))
+  stats::setNames(cpp_average_link(Matrix::t(as_sparse(x)), Matrix::t(draws)), rownames(x))
 }
 
 #' The sampler's weights change the share of cases, and predictions are for rows as the population has them

@@ -64,8 +64,8 @@
 select_cuis <- function(x, y = NULL, method = "paper", alpha = 0.5, repeats = 100, nfolds = 10, weighting = NULL,
                         min_docs = NULL, ..., penalize_covariates = FALSE, event = NULL, group = NULL, seed = NULL,
                         threads = default_threads()) {
-  run <- selection_method(method)$run
-  min_docs <- min_docs %||% selection_method(method)$min_docs
+  chosen <- selection_method(method)
+  min_docs <- min_docs %||% chosen$min_docs
   given <- names(match.call())
   check_method_arguments(method, given)
   rows <- with_group(as_rows(x, y, event = event), group)
@@ -75,8 +75,8 @@ select_cuis <- function(x, y = NULL, method = "paper", alpha = 0.5, repeats = 10
   input <- model_input(rows, weighting, min_docs, penalize_covariates)
   task <- list(input = input, rows = rows, given = given, threads = threads, call = rlang::current_env())
   options <- list(alpha = alpha, repeats = repeats, nfolds = nfolds)
-  options <- c(options[names(options) %in% names(formals(run))], list(...))
-  found <- with_optional_seed(seed, rlang::inject(run(task, !!!options)))
+  options <- c(options[names(options) %in% names(formals(chosen$run))], list(...))
+  found <- with_optional_seed(seed, rlang::inject(chosen$run(task, !!!options)))
 
   found$settings <- c(found$settings, list(
     weighting = input$features$weighting, min_docs = min_docs, penalize_covariates = penalize_covariates,
@@ -97,7 +97,7 @@ select_cuis <- function(x, y = NULL, method = "paper", alpha = 0.5, repeats = 10
 #' @return A list: the `options`, and the names of those that are `lost`. A function would bring its frame, and ids.
 #' @noRd
 selection_recipe <- function(given, rows, settings) {
-  given <- Filter(Negate(is.null), given[names(given) != "foldid"])
+  given <- drop_nulls(given[names(given) != "foldid"])
   is_lost <- names(given) %in% c("weights", "offset") | vapply(given, is.function, NA)
   lost <- c(names(given)[is_lost], if (is.null(rows$concepts) && !is.null(rows$group)) "group")
   list(options = c(settings, given[!is_lost]), lost = lost)

@@ -27,8 +27,7 @@ show_matches <- function(selection, notes, dictionary, n = 5, counted = TRUE, id
   terms <- audited_concepts(selection)$term
   features <- if (is.list(selection)) selection$features
   tagger <- new_tagger(dictionary, TRUE, sections, ignore, rlang::arg_match(ambiguous), rules)
-  sources <- c(terms, names(features$merged))
-  cuis <- unique(sub("_negated$", "", sources))
+  cuis <- unique(term_cui(c(terms, names(features$merged))))
   columns <- as_merged(cuis, features$merged)
   codes <- concept_codes(dictionary, cuis) + 1L
   wanted <- list(affirmed = codes[columns %in% terms], negated = codes[negated_term(columns) %in% terms])
@@ -38,7 +37,7 @@ show_matches <- function(selection, notes, dictionary, n = 5, counted = TRUE, id
   if (!counted || identical(features$negation, "ignore")) {
     wanted <- lapply(wanted, function(codes) unlist(wanted, use.names = FALSE))
   }
-  omitted <- if (counted) features$omit %||% eval(formals(cui_data)$omit)
+  omitted <- if (counted) omitted_flags(features)
   tagger[c("finish", "wanted", "omitted", "n")] <- list(quote_matches, wanted, sum(flag_bits(omitted)), n)
 
   table <- tagged_mentions(over_notes(notes, tagger, id, text, encoding, threads), dictionary, tagger)
@@ -77,9 +76,8 @@ quote_matches <- function(batch, texts, tagger) {
 #' @return Integer vector: up to `n` places of each of the `values`, evenly spaced.
 #' @noRd
 spread_evenly <- function(values, n) {
-  places <- lapply(split(seq_along(values), values, drop = TRUE), function(rows) {
-    rows[unique(round(seq(1, length(rows), length.out = min(n, length(rows)))))]
-  })
+  by_value <- split(seq_along(values), values, drop = TRUE)
+  places <- lapply(by_value, function(rows) rows[evenly_spaced(length(rows), n)])
   sort(as.integer(unlist(places)))
 }
 
@@ -100,7 +98,7 @@ print.cui_matches <- function(x, ...) {
       rows$before, "[", cli::bg_yellow(cli::col_black(rows$trigger)), "]", rows$after,
       ifelse(nzchar(flags), sprintf(" <%s>", flags), "")
     )
-    for (line in lines) writeLines(cli::ansi_strwrap(paste("*", line), min(getOption("width"), 100), exdent = 2))
+    for (line in lines) writeLines(cli::ansi_strwrap(paste("*", line), text_width(), exdent = 2))
   }
   if (length(x$unseen) > 0) {
     print_text("No match of ", count_of(length(x$unseen), "concept"), ": ", some_of(x$unseen), ".")

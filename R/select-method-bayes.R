@@ -48,7 +48,7 @@ run_bayes <- function(task, ..., fdr = 0.2, chains = 4, sweeps = NULL, adjust_le
   if (!is.null(features$length)) {
     x <- cbind(x, length_column(concepts, features$length))
   }
-  weights <- rows$weights %||% rep(1, nrow(x))
+  weights <- weights_of(rows)
   repeats <- times_repeated(rows)
   is_candidate <- c(task$input$penalty > 0, if (!is.null(features$length)) FALSE)
   is_concept <- colnames(x) %in% features$terms$term[!features$terms$covariate]
@@ -98,9 +98,7 @@ times_repeated <- function(rows) {
   if (is.null(rows$content)) {
     return(times)
   }
-  note <- as_codes(rows$content)
-  holders <- tabulate(note[data.table::rowid(note, patient) == 1])[note]
-  times * ifelse(rows$evidence > 0, holders, 1)
+  times * ifelse(rows$evidence > 0, count_holders(rows$content, patient), 1)
 }
 
 #' Mark the longest list whose expected share of false findings is at most `fdr`
@@ -180,22 +178,18 @@ describe_bayes <- function(selections) {
 }
 
 plot_findings <- function(selection, max_terms) {
-  table <- tidy(selection)
-  table <- table[!is.na(table$lead), ]
-  is_lead <- table$term == table$lead
-  selected <- sum(table$selected & is_lead)
+  tidied <- tidy(selection)
+  table <- tidied[!is.na(tidied$lead), ]
   if (nrow(table) == 0) {
     return(empty_plot("No concept was ever in the model."))
   }
   if (sum(table$selected) > max_terms) {
-    return(plot_strongest(selection, max_terms))
+    return(plot_strongest(selection, tidied, max_terms))
   }
-  shown <- utils::head(table, max_terms)
-  shown$rank <- seq_len(nrow(shown))
-  shown$status <- factor(ifelse(shown$selected, "Selected", "Not selected"), c("Selected", "Not selected"))
+  shown <- bars_to_show(table, max_terms)
   is_shared <- shown$lead %in% shown$lead[duplicated(shown$lead)]
   caption <- paste0(
-    count_of(selected, "finding"), " selected. Dashed line: none below it is selected.",
+    count_of(nrow(selected_findings(selection)), "finding"), " selected. Dashed line: none below it is selected.",
     if (any(is_shared)) " A + marks a near-duplicate of the concept above: they share a bar, and each has its own dot."
   )
   ggplot2::ggplot(shown, ggplot2::aes(.data$probability, .data$rank)) +
@@ -204,13 +198,8 @@ plot_findings <- function(selection, max_terms) {
       width = 0.7, orientation = "y", position = "identity"
     ) +
     ggplot2::geom_point(ggplot2::aes(x = .data$frequency), shown[is_shared, ], shape = 21, fill = "white") +
-    ggplot2::geom_vline(xintercept = least_probability, linetype = "dashed") +
-    ggplot2::scale_fill_manual(values = c(Selected = plot_colours[1], `Not selected` = plot_colours[8])) +
-    ggplot2::scale_x_continuous(limits = c(0, 1), expand = ggplot2::expansion(c(0.01, 0.02))) +
-    name_axis(shown) +
-    ggplot2::labs(x = "Posterior probability", fill = NULL, caption = wrap_caption(caption)) +
-    plot_theme() +
-    ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
+    share_scales(shown, least_probability, margin = 0.01) +
+    ggplot2::labs(x = "Posterior probability", fill = NULL, caption = wrap_caption(caption))
 }
 
 plot_trace <- function(selection, max_terms) {

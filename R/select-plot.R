@@ -36,30 +36,45 @@ plot_frequencies <- function(selection, max_terms, needed, title) {
   if (nrow(table) == 0) {
     return(empty_plot("No concept was ever selected."))
   }
-  table$rank <- seq_len(nrow(table))
-  table$status <- factor(ifelse(table$selected, "Selected", "Not selected"), c("Selected", "Not selected"))
   if (sum(table$selected) > max_terms) {
-    return(plot_strongest(selection, max_terms))
+    return(plot_strongest(selection, table, max_terms))
   }
-  shown <- utils::head(table, max_terms)
+  shown <- bars_to_show(table, max_terms)
   caption <- paste0(
     format_count(sum(table$selected)), " selected of ", format_count(nrow(table)), " ever kept",
     if (nrow(shown) < nrow(table)) sprintf("; the top %d are shown", nrow(shown)), ". Dashed line: the share needed."
   )
   ggplot2::ggplot(shown, ggplot2::aes(.data$frequency, .data$rank, fill = .data$status)) +
     ggplot2::geom_col(width = 0.7, orientation = "y", position = "identity") +
-    ggplot2::geom_vline(xintercept = needed, linetype = "dashed") +
-    ggplot2::scale_fill_manual(values = c(Selected = plot_colours[1], `Not selected` = plot_colours[8])) +
-    ggplot2::scale_x_continuous(limits = c(0, 1), expand = ggplot2::expansion(c(0, 0.02))) +
-    name_axis(shown) +
-    ggplot2::labs(x = title, fill = NULL, caption = caption) +
-    plot_theme() +
-    ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
+    share_scales(shown, needed) +
+    ggplot2::labs(x = title, fill = NULL, caption = caption)
 }
 
-# The shares of a long selection are a block of full bars, which says nothing.
-plot_strongest <- function(selection, max_terms) {
-  table <- tidy(selection)
+#' The top of a tidied selection, with each term's `rank` and `status`
+#' @noRd
+bars_to_show <- function(table, max_terms) {
+  shown <- utils::head(table, max_terms)
+  shown$rank <- seq_len(nrow(shown))
+  shown$status <- factor(ifelse(shown$selected, "Selected", "Not selected"), c("Selected", "Not selected"))
+  shown
+}
+
+#' What goes with bars from 0 to 1: their names, their colours, and a line at the share that is `needed`
+#' @param margin Number: the room left of 0.
+#' @noRd
+share_scales <- function(shown, needed, margin = 0) {
+  list(
+    ggplot2::geom_vline(xintercept = needed, linetype = "dashed"),
+    ggplot2::scale_fill_manual(values = c(Selected = plot_colours[1], `Not selected` = plot_colours[8])),
+    ggplot2::scale_x_continuous(limits = c(0, 1), expand = ggplot2::expansion(c(margin, 0.02))),
+    name_axis(shown), term_theme()
+  )
+}
+
+#' The shares of a long selection are a block of full bars, which says nothing, so this draws its largest coefficients
+#' @param table The tidied selection.
+#' @noRd
+plot_strongest <- function(selection, table, max_terms) {
   table <- table[table$term %in% selection$selected, ]
   table$estimate <- data.table::fcoalesce(unname(stats::coef(selection)[table$term]), 0)
   shown <- utils::head(table[order(-abs(table$estimate)), ], max_terms)
@@ -74,8 +89,7 @@ plot_strongest <- function(selection, max_terms) {
       x = if (is_average(selection)) "Mean coefficient" else "Penalised coefficient",
       caption = sprintf("%s selected; the %d largest coefficients are shown.", format_count(nrow(table)), nrow(shown))
     ) +
-    plot_theme() +
-    ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
+    term_theme()
 }
 
 name_axis <- function(table) {

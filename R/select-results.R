@@ -126,15 +126,13 @@ predict.cui_selection <- function(object, newdata = x, type = c("link", "respons
                                   threshold = 0.5, x = NULL) {
   type <- rlang::arg_match(type)
   rlang::check_dots_empty()
-  if (!is_average(object)) {
+  if (is_average(object)) {
+    link <- average_link(object$draws, features_to_predict(object$features, newdata, rownames(object$draws)[-1]))
+  } else {
     coefficients <- as_sparse(as.matrix(object$penalised$coefficients))
     has_offset <- isTRUE(object$settings$offset)
     link <- linear_predictor(object$features, coefficients, newdata, has_offset, newoffset, "newdata")
     link <- stats::setNames(link[, 1], rownames(link))
-  } else {
-    rows <- rows_to_predict(newdata, "newdata")
-    link <- average_link(object$draws, feature_matrix(object$features, rows, rownames(object$draws)[-1]))
-    names(link) <- rownames(rows$values)
   }
   on_scale(link, type, threshold)
 }

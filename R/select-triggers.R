@@ -40,7 +40,7 @@ triggers <- function(selection, mentions, min_docs = 1) {
   check_number(min_docs, min = 1, whole = TRUE)
   concepts <- audited_concepts(selection)
   features <- if (is.list(selection)) selection$features
-  batches <- code_batches(mentions, features$omit %||% eval(formals(cui_data)$omit))
+  batches <- code_batches(mentions, omitted_flags(features))
   for (k in seq_along(batches)) {
     batches[[k]]$cui$ids <- as_merged(batches[[k]]$cui$ids, features$merged)
   }
@@ -83,6 +83,12 @@ audited_concepts <- function(selection, call = caller_env()) {
     name <- terms$name[match(term, terms$term)]
   }
   data.frame(term = term, name = replace(name, name == term, NA))
+}
+
+#' The flags whose mentions a selection's data left out. For bare CUIs, those that `cui_data()` does by default.
+#' @noRd
+omitted_flags <- function(features) {
+  features$omit %||% eval(formals(cui_data)$omit)
 }
 
 #' One batch's mentions of the audited concepts

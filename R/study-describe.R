@@ -36,7 +36,7 @@ count_baseline <- function(split, by, call = caller_env()) {
   sides <- list(Training = split$train, Test = split$test)
   do.call(rbind, unname(Map(function(side, part) {
     columns <- c(
-      list(`Concepts in the row` = tabulate(side$counts@i + 1L, nrow(side))),
+      list(`Concepts in the row` = row_sizes(side$counts)),
       side$covariates[setdiff(names(side$covariates), by)],
       if (length(by) > 0) subgroup_columns(side, by, call)
     )

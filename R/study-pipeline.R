@@ -46,7 +46,7 @@ pipeline_options <- function(..., refused, call = caller_env()) {
   if (!rlang::is_named2(options)) {
     cli::cli_abort("Every argument for {.fn select_cuis} must be named.", call = call)
   }
-  for (arg in intersect(names(Filter(Negate(is.null), options)), refused)) {
+  for (arg in intersect(names(drop_nulls(options)), refused)) {
     cli::cli_abort(c(
       "A study cannot use {.arg {arg}} here: a vector of values does not follow its rows into a split.",
       i = per_row_remedies[[arg]]

@@ -195,8 +195,7 @@ plot_split_shares <- function(object, max_terms) {
       x = sprintf("Share of %d splits that selected it", nrow(object$splits)), y = NULL,
       caption = paste(c(describe_agreement(object), if (hidden > 0) paste(hidden, "more not shown.")), collapse = " ")
     ) +
-    plot_theme() +
-    ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
+    term_theme()
 }
 
 plot_split_metrics <- function(splits) {

@@ -42,7 +42,7 @@ cui_study <- function(data, sets = list(Full = paper_semtypes(), Reduced = paper
                       prop = 0.7, decision_threshold = 0.5, by = NULL, seed = NULL, threads = default_threads()) {
   check_class(data, c("cui_data", "cui_split"), "cui_data")
   is_split <- inherits(data, "cui_split")
-  if (missing(sets) && !has_semtypes((if (is_split) data$train else data)$concepts)) {
+  if (missing(sets) && !has_semtypes(training_side(data)$concepts)) {
     sets <- list(All = NULL)
   }
   check_sets(sets)

@@ -45,7 +45,7 @@ tidy.cui_study <- function(x, type = c("odds_ratios", "performance"), ...) {
 #' Leave out the results of the sets that had too many terms to refit
 #' @noRd
 refitted <- function(results) {
-  Filter(Negate(is.null), results)
+  drop_nulls(results)
 }
 
 describe_unrefitted <- function(odds_ratios) {
@@ -131,13 +131,9 @@ print_held_out <- function(odds_ratios, rows) {
     na.rm = TRUE
   )))
   print_terms(terms$term[strongest], terms$name[strongest], lapply(columns, `[`, strongest), "Concept", rows = rows)
-  if (has_findings(odds_ratios)) {
+  if (any(vapply(odds_ratios, notes_a_finding, NA))) {
     print_text("Concepts with the same odds ratio may be one finding; see the notes of tidy().")
   }
-}
-
-has_findings <- function(odds_ratios) {
-  any(startsWith(as.character(unlist(lapply(odds_ratios, `[[`, "note"))), "One finding"), na.rm = TRUE)
 }
 
 #' Every term of several tables of odds ratios, once, in order of CUI

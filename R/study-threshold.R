@@ -36,7 +36,7 @@ choose_threshold <- function(fit, split, precision = NULL, recall = NULL, seed =
   metric <- if (is.null(recall)) "precision" else "recall"
   wanted <- check_number(precision %||% recall, 0, 1, arg = metric)
   check_number(nfolds, min = 2, whole = TRUE)
-  find_threshold(fit, first_side(split), y, rlang::set_names(wanted, metric), seed, nfolds, threads)
+  find_threshold(fit, training_side(split), y, rlang::set_names(wanted, metric), seed, nfolds, threads)
 }
 
 #' @param target A number, named `"precision"` or `"recall"`.

@@ -131,7 +131,7 @@ tagged_mentions <- function(batches, dictionary, tagger) {
   coded <- function(text, codes) {
     used <- which(tabulate(codes, length(text)) > 0)
     levels <- sorted_factor(text[used])
-    structure(replace(integer(length(text)), used, levels)[codes], levels = levels(levels), class = "factor")
+    new_factor(replace(integer(length(text)), used, levels)[codes], levels(levels))
   }
   concept <- column("concept")[rows]
   distinct <- unique(concept[!is.na(concept)])

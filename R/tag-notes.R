@@ -41,7 +41,7 @@ over_notes <- function(notes, tagger, id, text, encoding, threads, call = caller
   }
   if (anyDuplicated(ids)) {
     cli::cli_abort(c(
-      "Each note needs its own id; repeated: {some_cells(unique(ids[duplicated(ids)]))}.",
+      "Each note needs its own id; repeated: {some_cells(repeated_values(ids))}.",
       i = "Name the notes' own column in {.arg id}. {.code cui_data(unit =)} then pools an admission's notes."
     ), call = call)
   }

@@ -83,7 +83,7 @@ near_miss <- function(labelled, documents, other = "mentions") {
       ))
     }
   }
-  if (any(grepl("^[0-9][.,]?[0-9]*E\\+[0-9]+$", labelled))) {
+  if (any(is_rounded_id(labelled))) {
     "A spreadsheet has rounded long ids to scientific notation. Export them again, as text."
   }
 }
@@ -91,13 +91,6 @@ near_miss <- function(labelled, documents, other = "mentions") {
 cut_text <- function(text, width) {
   long <- which(nchar(text, "width") > width)
   replace(text, long, paste0(strtrim(text[long], rep_len(width, length(text))[long] - 3), "..."))
-}
-
-#' Apply a slow function of text once to each distinct value
-#' @noRd
-per_distinct <- function(x, transform) {
-  distinct <- unique(x)
-  transform(distinct)[match(x, distinct)]
 }
 
 #' Text as UTF-8. The C locale has no letters beyond ASCII, so there unmarked text is taken to be UTF-8 already.
@@ -152,4 +145,9 @@ as_flag <- function(x, name, call) {
     cli::cli_abort("Column {.field {name}} must be TRUE, FALSE or NA; it holds {some_cells(unknown)}.", call = call)
   }
   flags[coded$codes]
+}
+
+# As a spreadsheet writes a long number: 1.23E+15.
+is_rounded_id <- function(id) {
+  grepl("^[0-9][.,]?[0-9]*E\\+[0-9]+$", id, perl = TRUE)
 }

@@ -15,6 +15,11 @@ plot_theme <- function() {
     )
 }
 
+# For a figure with a row for each term.
+term_theme <- function() {
+  plot_theme() + ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
+}
+
 #' Call a function that builds a figure, so that the figure holds its arguments and nothing else
 #'
 #' A ggplot keeps the frame that it was built in. A method's frame leads to its caller's, and so to the user's notes and

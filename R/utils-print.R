@@ -22,16 +22,21 @@ print_top <- function(table, rows = 15, more = "tidy()") {
 #' @noRd
 print_terms <- function(term, name, columns, heading = "term", prefix = "", mark = "", rows = 15) {
   used <- mapply(function(title, text) max(nchar(c(title, utils::head(text, rows)))) + 1, names(columns), columns)
-  room <- max(min(getOption("width"), 100) - sum(used) - 2 - max(0, nchar(mark)) - max(0, nchar(prefix)), 24)
+  room <- max(text_width() - sum(used) - 2 - max(0, nchar(mark)) - max(0, nchar(prefix)), 24)
   labels <- cut_text(concept_label(term, name, room - nchar(" (C0000000)")), room)
   print_top(list2DF(c(stats::setNames(list(paste0(prefix, labels, mark, recycle0 = TRUE)), heading), columns)), rows)
+}
+
+# Longer lines are hard to read, however wide the console is.
+text_width <- function() {
+  min(getOption("width"), 100)
 }
 
 #' Print a paragraph, wrapped to the console
 #' @param ... Strings, pasted together.
 #' @noRd
 print_text <- function(...) {
-  writeLines(strwrap(paste0(...), width = min(getOption("width"), 100), exdent = 2))
+  writeLines(strwrap(paste0(...), width = text_width(), exdent = 2))
 }
 
 format_count <- function(x) {

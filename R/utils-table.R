@@ -4,7 +4,7 @@
 #' @param rows Whole number.
 #' @noRd
 new_table <- function(columns, rows) {
-  structure(Filter(Negate(is.null), columns), class = "data.frame", row.names = .set_row_names(rows))
+  structure(drop_nulls(columns), class = "data.frame", row.names = .set_row_names(rows))
 }
 
 #' @param i Logical or integer vector.
@@ -24,10 +24,4 @@ bind_rows <- function(tables) {
     if (is.data.frame(parts[[1]])) bind_rows(parts) else do.call(c, parts)
   })
   new_table(columns, sum(vapply(tables, nrow, 0L)))
-}
-
-#' Number the distinct values 1, 2, ... in order of first appearance
-#' @noRd
-as_codes <- function(x) {
-  if (!is.null(x)) match(x, unique(x))
 }
