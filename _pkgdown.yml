@@ -32,3 +32,11 @@ reference:
   contents: [enet, cv_enet, predict.enet, autoplot.enet]
 - title: Data
   contents: [simulate_cohort, simulate_hospital, simulated_mentions, published]
+
+articles:
+- title: Run a study
+  navbar: ~
+  contents: [cuiselect, notes, input, designs, methods, evaluation]
+- title: Worked studies and benchmarks
+  navbar: ~
+  contents: [phenotyping, replication, glmnet]

@@ -2,6 +2,8 @@
 #
 #   Rscript bench/bayes.R [FILE.rds ...]   # a file holds list(x, y); 567 of its rows are used
 #
+# It needs the varbvs package.
+#
 # Our times are medians over three seeds. varbvs, which fits a variational approximation, has its defaults and the same
 # candidates. It uses one core, so the speed-up compares it with our one thread.
 

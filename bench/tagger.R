@@ -7,7 +7,7 @@
 #   mtsamples/documents: doc, specialties, text         dictionaries/{open-cui,medic,hpo}: id, term, preferred
 #   {ncbi,cdr,gsc}/dev-documents: doc, text             {ncbi,cdr,gsc}/dev-mentions: doc, start, end, id
 #   negex/dev: sentence, start, end, and a 0/1 column for each flag
-# The generated vocabulary takes 3 GB of disk in the temporary folder.
+# The generated vocabulary takes 3 GB of disk in the temporary folder. The script needs the quanteda package.
 
 library(cuiselect)
 bench <- new.env()
