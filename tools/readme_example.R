@@ -3,7 +3,7 @@
 #   Rscript tools/readme_example.R
 
 readme <- readLines("README.md")
-start <- which(readme == "```r")[1]
+start <- which(readme == "library(cuiselect)")[1] - 1
 end <- start + which(readme[-seq_len(start)] == "```")[1]
 figure <- file.path(normalizePath("."), "man", "figures", "README-odds-ratios.png")
 
