@@ -48,8 +48,9 @@ Rcpp::List cpp_pool_batches(const Rcpp::List& batches, const Rcpp::CharacterVect
   std::vector<Batch> inputs;
   for (const Rcpp::List batch : batches) {
     SEXP matrix = batch["rows"];
-    inputs.push_back({reinterpret_cast<const Row*>(INTEGER(matrix)), static_cast<std::size_t>(Rf_ncols(matrix)),
-                      from_zero(batch["documents"]), from_zero(batch["entries"]), from_zero(batch["triggers"])});
+    if (Rf_nrows(matrix) != kRowFields) Rcpp::stop("Internal error: a batch's rows have the wrong number of fields.");
+    inputs.push_back({INTEGER(matrix), static_cast<std::size_t>(Rf_ncols(matrix)), from_zero(batch["documents"]),
+                      from_zero(batch["entries"]), from_zero(batch["triggers"])});
   }
   const std::vector<int> cuis = from_zero(entries["cui"]);
   const std::size_t count = documents.size();

@@ -4,6 +4,7 @@
 #include <R_ext/Riconv.h>
 
 #include <cerrno>
+#include <cstring>
 #include <memory>
 #include <stdexcept>
 
@@ -112,8 +113,13 @@ Rcpp::IntegerMatrix row_matrix(const std::vector<std::deque<Row>>& parts) {
   std::size_t count = 0;
   for (const auto& part : parts) count += part.size();
   Rcpp::IntegerMatrix matrix(allocate_rows(count));
-  Row* out = reinterpret_cast<Row*>(matrix.begin());
-  for (const auto& part : parts) out = std::copy(part.begin(), part.end(), out);
+  int* out = matrix.begin();
+  for (const auto& part : parts) {
+    for (const Row& row : part) {
+      std::memcpy(out, &row, sizeof row);
+      out += mentions::kRowFields;
+    }
+  }
   return matrix;
 }
 

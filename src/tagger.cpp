@@ -1,4 +1,9 @@
 // Notes to the columns of their mentions.
+#include <algorithm>
+#include <functional>
+#include <type_traits>
+#include <vector>
+
 #include "core/tagger/corpus.h"
 #include "job.h"
 #include "tagger_input.h"
@@ -8,10 +13,12 @@ namespace {
 using namespace cuiselect;
 using namespace cuiselect::tagger;
 
-// R aligns a vector's data for any of these types.
+// Reads in place what cpp_index_terms() copied there: an index is too large to copy again. R aligns a vector's data as
+// it does doubles.
 template <typename Value>
 View<Value> view_of(SEXP raw) {
-  static_assert(alignof(Value) <= alignof(double) && std::is_trivially_copyable_v<Value>);
+  static_assert(alignof(Value) <= alignof(double));
+  static_assert(std::is_standard_layout_v<Value> && std::is_trivially_copyable_v<Value>);
   return {reinterpret_cast<const Value*>(RAW(raw)), static_cast<std::size_t>(XLENGTH(raw)) / sizeof(Value)};
 }
 

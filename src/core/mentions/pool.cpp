@@ -44,7 +44,7 @@ std::vector<Row> pool_rows(const std::vector<Batch>& batches, std::size_t docume
                            Tasks& tasks) {
   std::vector<std::size_t> starts(documents + 1, 0);
   for (const Batch& batch : batches) {
-    for (std::size_t i = 0; i < batch.size; ++i) ++starts[batch.documents[batch.rows[i].document] + 1];
+    for (std::size_t i = 0; i < batch.size; ++i) ++starts[batch.documents[batch[i].document] + 1];
   }
   std::replace(starts.begin() + 1, starts.end(), 0, 1);
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
@@ -55,7 +55,7 @@ std::vector<Row> pool_rows(const std::vector<Batch>& batches, std::size_t docume
   for (const Batch& batch : batches) {
     for (std::size_t i = 0; i < batch.size; ++i) {
       if (i % kRowsPerCheckpoint == 0) tasks.checkpoint();
-      const Row& row = batch.rows[i];
+      const Row row = batch[i];
       const int entry = batch.entries[row.entry];
       *ends[batch.documents[row.document]]++ = {cuis[entry], entry, batch.triggers[row.trigger], row.context,
                                                 row.count};

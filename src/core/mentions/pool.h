@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <vector>
 
 #include "core/mentions/row.h"
@@ -13,7 +14,13 @@ constexpr int kNoEntry = -1;
 
 // Rows with codes of their own, and what each code becomes in the pool.
 struct Batch {
-  const Row* rows;
+  Row operator[](std::size_t i) const {
+    Row row;
+    std::memcpy(&row, static_cast<const char*>(rows) + i * sizeof row, sizeof row);
+    return row;
+  }
+
+  const void* rows;  // Rows, or integers laid out as they are
   std::size_t size;
   std::vector<int> documents;
   std::vector<int> entries;

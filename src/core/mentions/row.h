@@ -1,6 +1,8 @@
 // Mentions as numbers.
 #pragma once
 
+#include <type_traits>
+
 #include "core/mentions/context.h"
 
 namespace cuiselect::mentions {
@@ -14,6 +16,10 @@ struct Row {
   int count;
 };
 
-constexpr int kRowFields = sizeof(Row) / sizeof(int);
+constexpr int kRowFields = 5;
+
+// Rows go to and from R's integers by memcpy().
+static_assert(sizeof(Row) == kRowFields * sizeof(int) && alignof(Row) == alignof(int));
+static_assert(std::is_standard_layout_v<Row> && std::is_trivially_copyable_v<Row>);
 
 }  // namespace cuiselect::mentions

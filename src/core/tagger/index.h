@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -44,6 +45,9 @@ struct Entry {
   std::uint8_t capitals;  // 0 unless it is an acronym.
   std::uint8_t rank;      // See terms.h.
 };
+
+// Saved dictionaries hold these bytes, so there must be no padding, and the same size everywhere.
+static_assert(sizeof(Entry) == 24 && std::has_unique_object_representations_v<Entry>);
 
 template <typename Value>
 struct View {
