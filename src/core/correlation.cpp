@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
 namespace cuiselect {
@@ -25,7 +24,7 @@ struct Standardised {
       double squares = zeros * mean * mean;
       std::for_each(begin, end, [&](double value) { squares += (value - mean) * (value - mean); });
       const bool is_constant = begin == end || (zeros == 0 && std::equal(begin + 1, end, begin));
-      const double spread = is_constant ? std::numeric_limits<double>::infinity() : std::sqrt(squares);
+      const double spread = is_constant ? kInfinity : std::sqrt(squares);
       const double origin = zeros == 0 ? mean : 0;
       means[j] = (mean - origin) / spread * std::sqrt(x.rows);
       for (int k = x.starts[j]; k < x.starts[j + 1]; ++k) {

@@ -1,6 +1,8 @@
 // A view of the caller's matrix.
 #pragma once
 
+#include "core/numbers.h"  // so that its guards cover all code that takes a matrix
+
 namespace cuiselect {
 
 // Borrowed, in column order. `starts` and `row_indices` are null when it is dense.

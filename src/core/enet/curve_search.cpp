@@ -2,13 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 
 namespace cuiselect::enet {
 namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 // The survey's step in log lambda. It doubles while the curve is more than kFarAbove above its best.
 constexpr double kStride = 0.5;

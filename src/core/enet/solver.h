@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <memory>
 #include <vector>
 
@@ -20,9 +19,9 @@ constexpr int kFloatLanes = 16;
 constexpr int kDoubleLanes = 8;
 
 // The lambda at which every penalised coefficient is zero.
-constexpr double kInfiniteLambda = std::numeric_limits<double>::infinity();
+constexpr double kInfiniteLambda = kInfinity;
 // The threshold of a lane whose answer is not wanted.
-constexpr double kIdle = std::numeric_limits<double>::infinity();
+constexpr double kIdle = kInfinity;
 
 struct Target {
   double lambda = kInfiniteLambda;

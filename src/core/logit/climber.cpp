@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <stdexcept>
 #include <utility>
 
@@ -64,7 +63,7 @@ Climber::Point Climber::evaluate(VectorXd beta, bool with_information) const {
     design.sum_outer_products(weight.data(), matrix->data(), *tasks_);
     const std::optional<double> penalty = invert(matrix->data(), design.cols, *tasks_);
     if (penalty) point.covariance = matrix;
-    if (problem_->firth) point.value += penalty.value_or(-std::numeric_limits<double>::infinity());
+    if (problem_->firth) point.value += penalty.value_or(-kInfinity);
     if (problem_->firth && penalty) {
       const std::vector<double> forms = design.quadratic_forms(matrix->data(), *tasks_);
       for (int i = 0; i < design.rows; ++i) pull[i] += weight[i] * forms[i] * (0.5 - problem_->y[i] + residual[i]);

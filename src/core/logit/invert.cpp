@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/logit/eigen.h"
+#include "core/numbers.h"
 #include "core/processor.h"
 
 namespace cuiselect::logit {

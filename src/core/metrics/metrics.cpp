@@ -2,16 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
+#include "core/numbers.h"
 #include "core/random.h"
 
 namespace cuiselect::metrics {
 namespace {
 
-constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr int kMaxIterations = 5000;
 
 // The rows that share a score. Counting them together makes the order of rows irrelevant.
