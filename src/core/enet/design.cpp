@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
-#include <functional>
 #include <numeric>
 #include <string_view>
 #include <unordered_map>
@@ -25,6 +23,16 @@ std::vector<int> falling_order(std::size_t count, const SizeOf& size_of) {
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return size_of(a) > size_of(b); });
   return order;
+}
+
+// Four at a time, so that additions need not wait for each other.
+double sum_of_sizes(const double* values, int count) {
+  const auto pair = [&](int k) { return std::abs(values[k]) + std::abs(values[k + 1]); };
+  double sum = 0;
+  int k = 0;
+  for (; count - k >= 4; k += 4) sum += pair(k) + pair(k + 2);
+  for (; k < count; ++k) sum += std::abs(values[k]);
+  return sum;
 }
 
 // One column of x, less its centre and divided by its unit.
@@ -97,9 +105,7 @@ class ColumnReader {
   }
 
   void divide_by_unit() {
-    const double total = std::transform_reduce(values.begin(), values.begin() + size, 0.0, std::plus<>(),
-                                               [](double value) { return std::abs(value); });
-    source.unit = total / size;
+    source.unit = sum_of_sizes(values.data(), size) / size;
     const double inverse = 1 / source.unit;
     for (int k = 0; k < size; ++k) values[k] *= inverse;
   }
