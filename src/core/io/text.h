@@ -15,6 +15,16 @@ inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
+// Whether char has a sign depends on the processor, so these look at the byte.
+inline bool is_space_or_control(char c) { return static_cast<unsigned char>(c) <= ' '; }
+inline bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
+
+inline bool is_ascii(Text text) {
+  unsigned char bits = 0;
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  return bits < 0x80U;
+}
+
 inline bool starts_with(Text text, Text start) {
   return text.size() >= start.size() && (start.empty() || std::memcmp(text.data(), start.data(), start.size()) == 0);
 }

@@ -89,7 +89,7 @@ class NoteTagger {
   Text on_one_line(Text text) {
     line_.clear();
     for (const char c : text) {
-      const bool is_space = static_cast<unsigned char>(c) <= ' ';
+      const bool is_space = is_space_or_control(c);
       if (!is_space || !ends_with(line_, " ")) line_ += is_space ? ' ' : c;
     }
     return line_;

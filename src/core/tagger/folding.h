@@ -14,8 +14,6 @@ namespace cuiselect::tagger {
 // From a code point to its replacement. Any other stays as it is, and counts as a letter.
 using Folds = std::unordered_map<std::uint32_t, std::string>;
 
-inline bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
-
 class FoldedText {
  public:
   explicit FoldedText(const Folds& folds) : folds_(folds) {}
@@ -23,9 +21,7 @@ class FoldedText {
   // The result lasts as long as `original`, or until the next call. Bytes that are not UTF-8 do no harm.
   Text fold(Text original) {
     origins_.clear();
-    unsigned char bits = 0;
-    for (const char byte : original) bits |= static_cast<unsigned char>(byte);
-    if (bits < 0x80U) return original;
+    if (is_ascii(original)) return original;
     text_.clear();
     for (std::size_t at = 0; at < original.size();) {
       const auto lead = static_cast<unsigned char>(original[at]);

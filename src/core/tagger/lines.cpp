@@ -1,5 +1,4 @@
 #include "core/io/chunks.h"
-#include "core/tagger/folding.h"
 #include "core/tagger/sources.h"
 
 namespace cuiselect::tagger {
@@ -10,9 +9,7 @@ constexpr std::size_t kLongestLine = std::size_t{1} << 20U;
 
 // Enough to tell UTF-8 from the encodings that people save in by mistake.
 bool is_text(Text line) {
-  unsigned char bits = 0;
-  for (const char byte : line) bits |= static_cast<unsigned char>(byte);
-  for (std::size_t at = 0; bits >= 0x80U && at < line.size();) {
+  for (std::size_t at = is_ascii(line) ? line.size() : 0; at < line.size();) {
     const auto lead = static_cast<unsigned char>(line[at++]);
     if (lead < 0x80U) continue;
     if (lead < 0xC2U || lead > 0xF4U) return false;

@@ -14,7 +14,7 @@ void append_on_one_line(std::string& to, Text text) {
   const auto start = static_cast<std::ptrdiff_t>(to.size());
   to.append(text);
   std::replace_if(
-      to.begin() + start, to.end(), [](char c) { return c >= 0 && c < ' '; }, ' ');
+      to.begin() + start, to.end(), [](char c) { return is_space_or_control(c); }, ' ');
 }
 
 }  // namespace

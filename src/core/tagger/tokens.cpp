@@ -136,9 +136,9 @@ std::size_t Tokeniser::read_gap(std::size_t at, Token& token) {
 // Gives `at` if there is none.
 std::size_t Tokeniser::read_symbol(std::size_t at, Token& token) {
   const Text rest = text_.substr(at);
-  const auto* symbol = std::find_if(kSymbols.begin(), kSymbols.end(), [&](Text s) { return starts_with(rest, s); });
+  const auto symbol = std::find_if(kSymbols.begin(), kSymbols.end(), [&](Text s) { return starts_with(rest, s); });
   std::size_t size = symbol == kSymbols.end() ? 0 : symbol->size();
-  if (rest[0] == '+') size = at == 0 || text_[at - 1] <= ' ' || text_[at - 1] == ',' ? 1 : 0;
+  if (rest[0] == '+') size = at == 0 || is_space_or_control(text_[at - 1]) || text_[at - 1] == ',' ? 1 : 0;
   // As in "+SI, -HI".
   if (rest[0] == '-' && is_letter(byte_at(rest, 1)) && ends_with(text_.substr(0, at), ", ")) size = 1;
   if (size > 0) {
