@@ -19,6 +19,11 @@ struct SlotWorker : RcppParallel::Worker {
   const std::function<void()>& work;
 };
 
+struct CloseOnExit {
+  ~CloseOnExit() { errands.close(); }
+  Errands& errands;
+};
+
 void launch(std::size_t slots, const std::function<void()>& work) {
   SlotWorker worker(work);
   RcppParallel::parallelFor(0, slots, worker);
@@ -27,16 +32,26 @@ void launch(std::size_t slots, const std::function<void()>& work) {
 }  // namespace
 
 void run_job(const Rcpp::List& job, const std::function<void(Tasks&)>& work) {
+  Errands none;
+  run_job(job, none, work);
+}
+
+void run_job(const Rcpp::List& job, Errands& errands, const std::function<void(Tasks&)>& work) {
   const Rcpp::Function progress = job["progress"];
   Tasks tasks(Rcpp::as<std::size_t>(job["threads"]), launch);
-  std::future<void> running = std::async(std::launch::async, [&] { work(tasks); });
+  std::future<void> running = std::async(std::launch::async, [&] {
+    const CloseOnExit closer{errands};
+    work(tasks);
+  });
   try {
-    while (running.wait_for(kPollInterval) != std::future_status::ready) {
+    while (errands.serve_for(kPollInterval)) {
       Rcpp::checkUserInterrupt();
       progress(tasks.fraction_done());
     }
   } catch (...) {
     tasks.cancel();
+    while (errands.serve_for(kPollInterval)) {
+    }
     running.wait();
     throw;
   }

@@ -1,14 +1,12 @@
-// MMI files to a batch of mentions, which R/read-mentions.R describes; and other files to text, whole or in chunks.
+// MMI files to a batch of mentions, which R/read-mentions.R describes.
 #include <Rcpp.h>
-// After Rcpp.h, which must be the first to include R's headers.
-#include <R_ext/Riconv.h>
 
-#include <cerrno>
+#include <algorithm>
+#include <climits>
 #include <cstring>
-#include <memory>
-#include <stdexcept>
 
 #include "core/mmi/corpus.h"
+#include "encodings.h"
 #include "file_problem.h"
 #include "job.h"
 #include "r_strings.h"
@@ -18,42 +16,6 @@ namespace {
 using namespace cuiselect;
 using namespace cuiselect::mmi;
 using cuiselect::problem_name;
-using io::Decoder;
-
-constexpr std::size_t kChunkBytes = 1 << 16;
-
-// R's wrapper of iconv touches none of R's state, so workers may call it.
-class IconvDecoder {
- public:
-  explicit IconvDecoder(const std::string& encoding) {
-    void* converter = Riconv_open("UTF-8", encoding.c_str());
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) throw std::runtime_error("Cannot convert from " + encoding);
-    converter_.reset(converter, Riconv_close);
-  }
-
-  Text operator()(Text bytes, bool last) {
-    pending_.append(bytes);
-    decoded_.resize(4 * pending_.size() + 1);
-    const char* in = pending_.data();
-    char* out = decoded_.data();
-    std::size_t in_left = pending_.size();
-    std::size_t out_left = decoded_.size() - 1;
-    Riconv(converter_.get(), &in, &in_left, &out, &out_left);
-    if (in_left > 0 && (last || errno != EINVAL)) {  // EINVAL: a character straddles two reads
-      *out++ = '\0';
-      in_left = 0;
-    }
-    pending_.erase(0, pending_.size() - in_left);
-    return {decoded_.data(), static_cast<std::size_t>(out - decoded_.data())};
-  }
-
- private:
-  std::shared_ptr<void> converter_;
-  std::string pending_;
-  std::string decoded_;
-};
-
-Decoder new_decoder(const std::string& encoding) { return encoding == "UTF-8" ? Decoder() : IconvDecoder(encoding); }
 
 // An allocation by R that, if it fails, still runs our destructors.
 SEXP allocate_rows(std::size_t count) {
@@ -131,12 +93,13 @@ Rcpp::List cpp_parse_mmi(const std::vector<std::string>& paths, const std::vecto
                          const Rcpp::List& job) {
   std::vector<File> files(paths.size());
   for (std::size_t i = 0; i < paths.size(); ++i) files[i] = {paths[i], static_cast<std::uint64_t>(sizes[i])};
+  Errands errands;
   ReadOptions options;
   options.filter = {semtypes, triggers};
-  options.new_decoder = [&] { return new_decoder(encoding); };
+  options.new_decoder = decoders_for_workers(encoding, errands);
 
   Corpus corpus;
-  run_job(job, [&](Tasks& tasks) { corpus = read_corpus(files, options, tasks); });
+  run_job(job, errands, [&](Tasks& tasks) { corpus = read_corpus(files, options, tasks); });
 
   Rcpp::IntegerVector file(corpus.documents.size());
   for (int code = 0; code < file.size(); ++code) file[code] = split_document(corpus.documents[code]).file + 1;
@@ -147,55 +110,5 @@ Rcpp::List cpp_parse_mmi(const std::vector<std::string>& paths, const std::vecto
       _["cui"] = utf8_strings(corpus.entries, [](Text key) { return split_entry(key).cui; }),
       _["name"] = utf8_strings(corpus.entries, [](Text key) { return split_entry(key).name; }),
       _["semtypes"] = utf8_strings(corpus.entries, [](Text key) { return split_entry(key).semtypes; }),
-      _["trigger"] = utf8_strings(corpus.triggers, [](Text key) { return key; }), _["rows"] = row_matrix(corpus.rows));
+      _["trigger"] = utf8_strings(corpus.triggers), _["rows"] = row_matrix(corpus.rows));
 }
-
-// A whole file, less any byte-order mark.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_read_text(const std::string& path, const std::string& encoding, double max_bytes) {
-  io::ChunkReader reader(path, new_decoder(encoding), {kChunkBytes});
-  std::vector<char> buffer;
-  std::string whole;
-  std::string problem;
-  while (problem.empty()) {
-    Rcpp::checkUserInterrupt();
-    const std::size_t size = reader.next(buffer);
-    if (size == 0) break;
-    const Text chunk(buffer.data(), size);
-    whole.append(chunk.substr(0, chunk.find('\0')));
-    if (contains(chunk, '\0')) problem = "not_text";
-    if (static_cast<double>(whole.size()) > max_bytes) problem = "too_long";
-  }
-  if (problem.empty()) problem = problem_name(reader.problem());
-  Text text = problem.empty() ? whole : Text();
-  skip(text, kByteOrderMark);
-  using Rcpp::_;
-  return Rcpp::List::create(_["text"] = Rcpp::String(std::string(text), CE_UTF8), _["problem"] = problem);
-}
-
-// A file for cpp_next_lines(). Its reader holds one chunk at a time, so it may expand to any size.
-// [[Rcpp::export(rng = false)]]
-SEXP cpp_open_lines(const std::string& path, const std::string& encoding, int chunk_bytes) {
-  const io::Chunking chunking{static_cast<std::size_t>(chunk_bytes), io::cut_at_line, false};
-  return Rcpp::XPtr<io::ChunkReader>(new io::ChunkReader(path, new_decoder(encoding), chunking));
-}
-
-// The next lines as UTF-8 bytes, with LF line ends and no byte-order marks. There are none at the end of the file.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_next_lines(SEXP file) {
-  const Rcpp::XPtr<io::ChunkReader> reader(file);
-  std::vector<char> buffer;
-  const std::size_t size = reader->next(buffer);
-  Text rest = unify_line_ends(buffer.data(), size);
-  const char* problem = contains(rest, '\0') ? "not_text" : problem_name(reader->problem());
-  std::string lines;
-  while (!rest.empty()) {
-    skip(rest, kByteOrderMark);  // on any line, because files get concatenated
-    lines.append(take_until(rest, '\n')).push_back('\n');
-  }
-  using Rcpp::_;
-  return Rcpp::List::create(_["bytes"] = Rcpp::RawVector(lines.begin(), lines.end()), _["problem"] = problem);
-}
-
-// [[Rcpp::export(rng = false)]]
-void cpp_close_lines(SEXP file) { Rcpp::XPtr<io::ChunkReader>(file).release(); }
