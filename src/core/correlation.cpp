@@ -8,6 +8,8 @@ namespace cuiselect {
 namespace {
 
 constexpr int kColumnsATask = 64;
+// Counts often give a round correlation exactly, and rounding must not decide those.
+constexpr double kRounding = 1e-9;
 
 // The matrix by rows. Each column is divided by its spread, and centred if that fills no zero.
 struct Standardised {
@@ -63,8 +65,7 @@ std::vector<Correlation> find_correlations(const Matrix& x, double least, Tasks&
       }
       for (int other = 0; other < j; ++other) {
         const double value = products[other] - rows.means[j] * rows.means[other];
-        // Counts often give a round correlation exactly, and rounding must not decide those.
-        if (std::abs(value) >= least - 1e-9) found[task].push_back({other, j, value});
+        if (std::abs(value) >= least - kRounding) found[task].push_back({other, j, value});
       }
     }
     tasks.advance();

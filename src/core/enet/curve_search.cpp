@@ -23,6 +23,9 @@ constexpr double kWiggle = 0.03;
 constexpr double kSolvingError = 2;
 constexpr double kInterpolationError = 0.06;
 
+// A rough point within this many steps of an exact one would only bend the cubic with its error.
+constexpr int kCrowdedSteps = 2;
+
 }  // namespace
 
 CurveSearch::CurveSearch(std::size_t length, double step, double rarer_rows, double thresh, bool needs_minimum)
@@ -81,11 +84,10 @@ double CurveSearch::cubic_at(int k, const std::vector<int>& nodes, int left) con
 std::vector<CurveSearch::Estimate> CurveSearch::estimates() const {
   const int length = static_cast<int>(points_.size());
   const std::vector<int> to_exact = steps_to_exact();
-  // A rough point close to exact ones would only bend the cubic with its error.
   std::vector<int> nodes;
   for (int k = 0; k < length; ++k) {
     const bool at_end = k == 0 || k == length - 1;
-    if (is_exact(k) || (knowledge_[k] == Effort::kRough && (at_end || to_exact[k] > 2))) nodes.push_back(k);
+    if (is_exact(k) || (knowledge_[k] == Effort::kRough && (at_end || to_exact[k] > kCrowdedSteps))) nodes.push_back(k);
   }
 
   std::vector<Estimate> result(length);

@@ -122,7 +122,7 @@ class ColumnReader {
     size = padded_rows_;
   }
 
-  static constexpr std::size_t kSample = 15;
+  static constexpr std::size_t kSample = 15;  // rows whose median is the centre
 
   const Problem& problem_;
   int padded_rows_;
@@ -137,12 +137,12 @@ class ColumnReader {
   Source source;
 };
 
-// The first values are enough to tell columns apart.
 std::size_t hash_of(const ColumnReader& z) {
+  constexpr int kValuesHashed = 64;  // enough to tell columns apart
   const auto hash = [](const auto* data, std::size_t count) {
     return std::hash<std::string_view>()({reinterpret_cast<const char*>(data), count * sizeof(*data)});
   };
-  return hash(z.rows.data(), z.index_count()) ^ hash(z.values.data(), std::min(z.value_count(), 64));
+  return hash(z.rows.data(), z.index_count()) ^ hash(z.values.data(), std::min(z.value_count(), kValuesHashed));
 }
 
 Column describe(const Problem& problem, const ColumnReader& z) {

@@ -24,8 +24,11 @@ struct Grid {
   Grid(const Problem& problem, const PathOptions& options, const Fit& fit, double lambda_max)
       : lambda(options.lambda), automatic(lambda.empty()) {
     if (!automatic) return;
+    constexpr double kWideRatio = 1e-2;  // glmnet's defaults for lambda.min.ratio
+    constexpr double kTallRatio = 1e-4;
     const bool wide = problem.x.rows - static_cast<int>(fit.held_out.size()) < problem.x.columns;
-    const double ratio = options.min_ratio > 0 ? options.min_ratio : std::max(wide ? 1e-2 : 1e-4, options.eps);
+    const double ratio =
+        options.min_ratio > 0 ? options.min_ratio : std::max(wide ? kWideRatio : kTallRatio, options.eps);
     const double factor = std::pow(ratio, 1.0 / std::max(options.nlambda - 1, 1));
     lambda.assign(lambda_max > 0 ? options.nlambda : 1, lambda_max);
     for (std::size_t k = 1; k < lambda.size(); ++k) lambda[k] = lambda[k - 1] * factor;

@@ -62,6 +62,7 @@ FoldLoss score_fold(const Problem& problem, Measure measure, const std::vector<i
 }
 
 FoldLoss mean_deviance(const Problem& problem, const std::vector<int>& rows, const std::vector<double>& link) {
+  constexpr double kLargestProduct = 1e290;  // leaves room for one more row
   const double weight = problem.weights[rows[0]];
   double sum = 0;
   // Rows of one weight share a logarithm.
@@ -73,7 +74,7 @@ FoldLoss mean_deviance(const Problem& problem, const std::vector<int>& rows, con
     const double limited = std::clamp(link[k], -kLargestLink, kLargestLink);
     sum -= y * limited;
     product *= 1 + std::exp(limited);
-    if (product > 1e290) sum += std::log(std::exchange(product, 1));
+    if (product > kLargestProduct) sum += std::log(std::exchange(product, 1));
   }
   const auto count = static_cast<double>(rows.size());
   return {weight * count, 2 * (sum + std::log(product)) / count, 0};

@@ -13,6 +13,7 @@ namespace {
 constexpr double kReportedPrecision = 0.03;
 // Its length hangs on tiny differences of deviance, so it is stricter again as they near `fdev`.
 constexpr double kPlateauThresh = 1e-12;
+constexpr double kNearPlateau = 2;  // times `fdev`
 
 // Where one fit is on its path.
 class Walker {
@@ -25,7 +26,7 @@ class Walker {
 
   double thresh() const {
     if (!is_reported_) return options_.thresh * options_.firmness;
-    const bool near_plateau = grid_.automatic && gain_ < 2 * options_.fdev;
+    const bool near_plateau = grid_.automatic && gain_ < kNearPlateau * options_.fdev;
     return std::min(options_.thresh * kReportedPrecision, near_plateau ? kPlateauThresh : 1);
   }
 

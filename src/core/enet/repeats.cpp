@@ -148,7 +148,7 @@ class Group {
 
 // The search needs a smooth curve on an even grid, and paths that no count of columns cuts short.
 bool is_searchable(const Validation& validation) {
-  constexpr std::size_t kShortestSearched = 20;
+  constexpr std::size_t kShortestSearched = 20;  // empirical
   const PathOptions& options = validation.options;
   const int columns = validation.design.problem.x.columns;
   return validation.scoring.measure == Measure::kDeviance && !validation.scoring.by_fraction &&

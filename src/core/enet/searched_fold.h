@@ -47,10 +47,10 @@ class SearchedFold {
   void survey(double deviance_ratio) {
     const double from = std::min(direct_.lambda, grid_.lambda[0]);
     const double steps = std::log(from / target_.lambda) / std::log(grid_.lambda[0] / grid_.lambda[1]);
-    // Gains are uneven, most of all at the top.
-    const double caution = from == grid_.lambda[0] ? 20 : 5;
+    const double caution = from == grid_.lambda[0] ? kCautionAtTop : kCaution;
     const bool flat = steps >= 1 && deviance_ratio - rough_ratio_ < caution * options_.fdev * steps;
-    if (flat || 1 - deviance_ratio < 2 * (1 - options_.devmax)) unbroken_to_ = std::max(unbroken_to_, from);
+    if (flat || 1 - deviance_ratio < kCautionNearDevmax * (1 - options_.devmax))
+      unbroken_to_ = std::max(unbroken_to_, from);
     rough_ratio_ = deviance_ratio;
   }
 
@@ -85,8 +85,13 @@ class SearchedFold {
 
   // At the bare threshold, too many close calls would need firm solutions.
   static constexpr double kExactShare = 0.25;
+  // Empirical, with CurveSearch's margins.
   static constexpr double kRoughThresh = 1e-5;
   static constexpr double kFarThresh = 5e-4;
+  // Empirical factors of safety on `fdev` and on 1 - `devmax`. Gains are uneven, most of all at the top.
+  static constexpr double kCaution = 5;
+  static constexpr double kCautionAtTop = 20;
+  static constexpr double kCautionNearDevmax = 2;
 
   const PathOptions& options_;
   Grid grid_;

@@ -5,9 +5,10 @@
 namespace cuiselect::enet {
 
 Kernel kernel_for_many(const Problem& problem, const PathOptions& options) {
+  constexpr double kLeastFloatThresh = 1e-9;  // leaves room for firm solutions, down to kFirmestThresh
   // Columns' variances would cancel in floats with no intercept, which forbids centring, or with a few dominant rows.
   const bool well_scaled = problem.intercept && !problem.extreme_weights;
-  return options.thresh >= 1e-9 && well_scaled ? Kernel::kFloatLanes : Kernel::kDoubleLanes;
+  return options.thresh >= kLeastFloatThresh && well_scaled ? Kernel::kFloatLanes : Kernel::kDoubleLanes;
 }
 
 std::size_t lanes_of(Kernel kernel) {

@@ -16,8 +16,8 @@ struct WarmStart {
 
 // The line through the two solutions nearest to `position`. Positions are log lambdas, oldest first.
 inline WarmStart choose_warm_start(const std::vector<double>& positions, double position) {
-  constexpr double kSame = 0.01;
-  constexpr double kFurthestReach = -2;
+  constexpr double kSame = 0.01;         // a line through closer solutions would be mostly their errors
+  constexpr double kFurthestReach = -2;  // empirical
   const auto distance = [&](std::size_t k) { return std::abs(positions[k] - position); };
   WarmStart start;
   for (std::size_t k = 1; k < positions.size(); ++k) {

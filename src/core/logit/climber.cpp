@@ -13,11 +13,16 @@ namespace {
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
+// Empirical; they change only the speed.
 constexpr std::size_t kSecantsKept = 8;
 constexpr int kStepsPerFactorisation = 6;
 constexpr int kMaxHalvings = 40;
 constexpr double kLongestFirstStep = 5;
-constexpr double kRounding = 1e-13;
+constexpr double kSufficientGain = 0.1;  // Of what a step promises (Armijo's rule).
+
+constexpr double kRounding = 1e-13;        // The relative error of a log-likelihood.
+constexpr double kLeastCosine = 1e-8;      // Between a step and the fall in the score; less is no sign of curvature.
+constexpr double kLargestProduct = 1e100;  // Far from overflow.
 
 VectorXd as_vector(const std::vector<double>& values) { return VectorXd::Map(values.data(), values.size()); }
 
@@ -52,7 +57,7 @@ Climber::Point Climber::evaluate(VectorXd beta, bool with_information) const {
     }
     point.value += std::min(margin, 0.0);
     product *= 1 + odds;
-    if (product > 1e100) point.value -= std::log(std::exchange(product, 1));
+    if (product > kLargestProduct) point.value -= std::log(std::exchange(product, 1));
   }
   point.value -= std::log(product);
   VectorXd pull = residual;
@@ -90,7 +95,7 @@ bool Climber::ascend() {
   double share = std::min(1.0, longest / ascent_.lpNorm<Eigen::Infinity>());
   const double rounding = kRounding * (1 + std::abs(here_.value));
   for (int halving = 0; halving < kMaxHalvings; ++halving, share /= 2) {
-    if (advance(share * ascent_, here_.value + 0.1 * share * gain_ - rounding)) return true;
+    if (advance(share * ascent_, here_.value + kSufficientGain * share * gain_ - rounding)) return true;
   }
   return false;
 }
@@ -113,7 +118,7 @@ bool Climber::advance(const VectorXd& step, double floor) {
 
   Secant secant{step, here_.score - next.score, 0};
   secant.curvature = secant.step.dot(secant.score_fall);
-  if (secant.curvature > 1e-8 * secant.step.norm() * secant.score_fall.norm()) {
+  if (secant.curvature > kLeastCosine * secant.step.norm() * secant.score_fall.norm()) {
     secants_.push_back(std::move(secant));
     if (secants_.size() > kSecantsKept) secants_.pop_front();
   } else {

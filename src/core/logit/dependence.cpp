@@ -9,6 +9,7 @@ namespace {
 
 // A column is dependent if earlier ones leave less than this share of its sum of squares.
 constexpr double kUnexplainedShare = 1e-9;
+// It is not said to depend on a column with less weight than this.
 constexpr double kNegligibleWeight = 1e-6;
 
 using Triangle = std::vector<std::vector<double>>;

@@ -41,7 +41,8 @@ Design::Design(const Matrix& x)
 // Threads are worth their start only for much work. How it is cut changes no sum.
 std::size_t Design::pieces(const Tasks& tasks) const {
   constexpr double kProductsAPiece = 2e5;
-  return std::min(8 * tasks.threads(), 1 + static_cast<std::size_t>(products_ / kProductsAPiece));
+  constexpr std::size_t kPiecesAThread = 8;  // Evens out their loads.
+  return std::min(kPiecesAThread * tasks.threads(), 1 + static_cast<std::size_t>(products_ / kProductsAPiece));
 }
 
 void Design::sum_outer_products(const double* weights, double* lower, const Tasks& tasks) const {

@@ -18,7 +18,14 @@ constexpr double kLimitGap = 2e-3;
 
 // With about as many terms as rows, rounding can keep the gain from falling to kFitGain.
 constexpr double kStalledGain = 1e-9;
+constexpr double kStalledShare = 0.9;  // Of the least gain so far.
 constexpr int kMaxStalls = 8;
+
+// Empirical, for profiles. On the way, a height need only be known to kRoughly of its distance from the target.
+constexpr double kRoughly = 0.01;
+constexpr double kLastStepShare = 0.01;  // Of the distance from the estimate.
+constexpr double kMostGrowth = 3;        // Of that distance, in one step.
+constexpr double kSamePlace = 1e-9;      // Relative to that distance, or to the standard error.
 
 // Ascends until the height is known well, or well enough to say how far it is from `target`.
 bool settle(Climber& climber, double target, double precision) {
@@ -54,8 +61,8 @@ class Profiler {
  private:
   double statistic_at_zero(Climber& climber) const {
     for (int step = 0; step < kMaxShifts; ++step) {
-      const bool arrived = std::abs(climber.held()) < 1e-9 * std::sqrt(top_.variance());
-      if (!settle(climber, top_.height(), arrived ? kProfileGain : 0.01)) break;
+      const bool arrived = std::abs(climber.held()) < kSamePlace * std::sqrt(top_.variance());
+      if (!settle(climber, top_.height(), arrived ? kProfileGain : kRoughly)) break;
       if (arrived) return std::max(0.0, 2 * (top_.height() - climber.height()));
       if (!climber.shift(-climber.held())) break;
     }
@@ -68,7 +75,7 @@ class Profiler {
     const double descent = -direction * climber.slope();
     if (distance == 0) return std::sqrt(cutoff_ * top_.variance());
     if (descent <= 0 || root == 0) return climber.height() > target_ ? 2 * distance : 0;
-    return std::min(3 * distance, distance + (std::sqrt(cutoff_) - root) * root / descent);
+    return std::min(kMostGrowth * distance, distance + (std::sqrt(cutoff_) - root) * root / descent);
   }
 
   // Follows the ridge from `climber`, which is inside the interval, to its end in `direction` (1 or -1).
@@ -76,18 +83,18 @@ class Profiler {
     const auto distance_of = [&](const Climber& other) { return direction * (other.held() - top_.held()); };
     Climber inside = climber;
     double outside = kInfinity;
-    for (int step = 0; step < kMaxShifts && settle(climber, target_, 0.01); ++step) {
+    for (int step = 0; step < kMaxShifts && settle(climber, target_, kRoughly); ++step) {
       const double distance = distance_of(climber);
       const double gap = climber.height() - target_;
       double next = next_distance(climber, direction, distance);
-      if (std::abs(gap) < kLimitGap * std::min(1.0, cutoff_) && std::abs(next - distance) < 0.01 * distance) {
+      if (std::abs(gap) < kLimitGap * std::min(1.0, cutoff_) && std::abs(next - distance) < kLastStepShare * distance) {
         if (climber.gain() < kProfileGain) return top_.held() + direction * next;
         if (!settle(climber, target_, 0)) break;
         continue;
       }
       if (gap > 0) {
         inside = climber;
-        if (distance > outside * (1 - 1e-9)) outside = kInfinity;
+        if (distance > outside * (1 - kSamePlace)) outside = kInfinity;
         next = std::min(next, outside);
       } else {
         outside = distance;
@@ -126,7 +133,7 @@ Fit fit(const Problem& problem, const Tasks& tasks) {
   int iterations = 0;
   double least_gain = kInfinity;
   for (int stalled = 0; stalled < kMaxStalls && climber.gain() > kFitGain && iterations < kMaxAscents; ++iterations) {
-    stalled = climber.gain() < kStalledGain && climber.gain() > 0.9 * least_gain ? stalled + 1 : 0;
+    stalled = climber.gain() < kStalledGain && climber.gain() > kStalledShare * least_gain ? stalled + 1 : 0;
     least_gain = stalled == 0 ? climber.gain() : least_gain;
     if (!climber.ascend()) break;
   }

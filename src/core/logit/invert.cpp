@@ -13,8 +13,8 @@
 namespace cuiselect::logit {
 namespace {
 
-constexpr Eigen::Index kSide = 32;
-constexpr int kFewestTilesToShare = 8;
+constexpr Eigen::Index kSide = 32;      // Three tiles fit in the first-level cache.
+constexpr int kFewestTilesToShare = 8;  // Along a side; empirical.
 
 using Square = Eigen::Matrix<double, kSide, kSide, Eigen::DontAlign>;
 using Corner = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::DontAlign, kSide, kSide>;

@@ -22,6 +22,9 @@ constexpr double kZeroResidual = 1e-11;
 // Relative to the residual's length: the margins at which a row contradicts it, and is predicted by it.
 constexpr double kContradiction = 1e-10;
 constexpr double kPrediction = 1e-7;
+// Only rounding could make the method take this many steps.
+constexpr int kSpareSteps = 1000;
+constexpr int kStepsAColumn = 100;
 
 double dot(const Vector& a, const Vector& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
 
@@ -110,7 +113,7 @@ Vector best_margins(const Design& design, const Vector& sign, const std::vector<
   LeastSquares problem(std::move(target));
   Vector weights;
   Vector margins(rows.size());
-  for (int step = 0; step < 1000 + 100 * design.cols; ++step) {
+  for (int step = 0; step < kSpareSteps + kStepsAColumn * design.cols; ++step) {
     tasks.checkpoint();
     const Vector residual = problem.residual();
     const double length = std::sqrt(dot(residual, residual));
@@ -131,6 +134,7 @@ Vector best_margins(const Design& design, const Vector& sign, const std::vector<
 // Large models are often separated in every row. A few steps up the likelihood then find a direction that proves it,
 // in a small part of the exact method's time. False proves nothing.
 bool climbs_to_complete_separation(const Design& design, const int* y, const Vector& sign, const Tasks& tasks) {
+  // Empirical; they change only the speed.
   constexpr int kFewestColumns = 200;
   constexpr int kMostSteps = 60;
   constexpr double kSettledGain = 1e-2;

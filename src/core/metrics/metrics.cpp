@@ -12,6 +12,12 @@ namespace {
 
 constexpr int kMaxIterations = 5000;
 
+// A resample's estimates start from the data's, and need less precision. Each search ends with a Newton step.
+constexpr double kLineTolerance = 1e-12;
+constexpr double kShiftTolerance = 1e-9;
+constexpr double kResampledLineTolerance = 1e-3;
+constexpr double kResampledShiftTolerance = 1e-2;
+
 // The rows that share a score. Counting them together makes the order of rows irrelevant.
 struct Tie {
   double score;
@@ -92,9 +98,10 @@ Line calibrate(const Ties& ties, Line line, double tolerance) {
     const auto [change, gain] = newton_step(ties, line);
     if (!std::isfinite(gain)) break;
     // Moving a link by r changes its weight by at most exp(r), so these shares of a step are sure to go uphill.
+    constexpr double kSafeReach = 1.5;
     const double reach = std::max(std::abs(change.intercept + change.slope * ties.front().log_odds),
                                   std::abs(change.intercept + change.slope * ties.back().log_odds));
-    const double share = reach < 1.5 ? 1 : std::log1p(reach) / reach;
+    const double share = reach < kSafeReach ? 1 : std::log1p(reach) / reach;
     line = {line.intercept + share * change.intercept, line.slope + share * change.slope};
     if (gain < tolerance && share == 1) return line;
   }
@@ -185,16 +192,16 @@ std::vector<Metrics> bootstrap(const Predictions& predictions, std::size_t resam
 
   std::vector<Metrics> results(resamples + 1);
   const Ties observed = count_ties(predictions, order, odds, std::vector<int>(groups, 1));
-  const Line line = calibrate(observed, {0, 0}, 1e-12);
-  const double shift = find_shift(observed, 0, 1e-9);
+  const Line line = calibrate(observed, {0, 0}, kLineTolerance);
+  const double shift = find_shift(observed, 0, kShiftTolerance);
   results[0] = measure(observed, predictions.threshold, line.slope, shift);
 
   const Line start = std::isfinite(line.slope) ? line : Line{0, 0};
   tasks.expect(resamples);
   tasks.run(resamples, [&](std::size_t resample) {
     const Ties ties = count_ties(predictions, order, odds, draw_groups(groups, seed, resample));
-    results[resample + 1] = measure(ties, predictions.threshold, calibrate(ties, start, 1e-3).slope,
-                                    find_shift(ties, std::isfinite(shift) ? shift : 0, 1e-2));
+    results[resample + 1] = measure(ties, predictions.threshold, calibrate(ties, start, kResampledLineTolerance).slope,
+                                    find_shift(ties, std::isfinite(shift) ? shift : 0, kResampledShiftTolerance));
     tasks.advance();
   });
   return results;

@@ -12,7 +12,7 @@ namespace cuiselect::slab {
 // The log odds of one row's mean probability. Both matrices are sparse: `rows` has a column for each row of data, and
 // `models` one for each term, the intercept first. `links` is room to work in.
 inline double average_link(const Matrix& rows, int row, const Matrix& models, std::vector<double>& links) {
-  constexpr double kLargestLink = 700;
+  constexpr double kLargestLink = 700;  // exp() overflows soon after.
   links.assign(models.rows, 0);
   const auto add = [&](int term, double value) {
     for (int k = models.starts[term]; k < models.starts[term + 1]; ++k) {

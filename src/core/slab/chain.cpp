@@ -10,24 +10,35 @@
 namespace cuiselect::slab {
 namespace {
 
+// The priors of chain.h.
 constexpr double kFixedPrecision = 1.0 / 25;
 constexpr double kLogTauVariance = 0.25;
 
-// None of these changes the posterior, only how fast it is explored.
-constexpr int kFullSweeps = 20;
+// The rest are empirical. None changes the posterior, only how fast it is explored.
+constexpr int kFullSweeps = 20;  // Before the rates of visits are first learnt, and between updates.
 constexpr int kWarmingSweeps = 300;
-constexpr int kSweepsPerReset = 100;
+constexpr int kSweepsPerReset = 100;  // Of the likelihood's rounding errors.
 constexpr double kVisitsPerFlip = 3;
 constexpr double kFewestVisitsOut = 0.02;
 constexpr double kFewestVisitsIn = 0.25;
 constexpr double kLeastFlipChance = 0.01;
-constexpr double kMemory = 50;
+constexpr double kMostDeletions = 0.7;  // As a share of visits.
+constexpr double kMemory = 50;          // Visits, in a running mean.
+constexpr double kSpread = 0.9;         // Of a proposal, in standard deviations.
 constexpr double kLongestSpread = 3;
 constexpr double kSharingStep = 0.5;
-constexpr double kLongestStretch = 0.69;
-constexpr double kMostDeletions = 0.7;
+constexpr double kTauStep = 3;            // The longest, in about standard deviations.
+constexpr double kLongestStretch = 0.69;  // Below log 2, as Likelihood::stretch() needs.
+constexpr double kStretchGrowth = 1.06;   // With the next, it aims to accept two stretches in five.
+constexpr double kStretchShrinkage = 0.96;
+
+// These keep a proposal finite.
+constexpr double kLeastPrecision = 1e-12;
+constexpr double kLargestLogFactor = 200;
+
 constexpr double kByteValues = 256;
 
+// Of tau times t(4).
 double slab_density(double value, double tau) {
   const double base = 1 + value * value / (4 * tau * tau);
   return 0.375 / (tau * base * base * std::sqrt(base));
@@ -42,9 +53,9 @@ double visit_rate(double flip_chance, double least) {
 // t(2) of that shape, whose tails let a chain leave wherever the approximation is poor.
 struct Proposal {
   Proposal(double current, Slope slope, double prior_precision)
-      : precision(slope.information + prior_precision + 1e-12),
+      : precision(slope.information + prior_precision + kLeastPrecision),
         mean((slope.information * current + slope.score) / precision),
-        spread(std::min(kLongestSpread, 0.9 / std::sqrt(precision))) {}
+        spread(std::min(kLongestSpread, kSpread / std::sqrt(precision))) {}
 
   double quantile(double u) const { return mean + spread * (2 * u - 1) / std::sqrt(2 * u * (1 - u)); }
   double density(double value) const {
@@ -52,7 +63,7 @@ struct Proposal {
     return 1 / (spread * (2 + z * z) * std::sqrt(2 + z * z));
   }
   double bayes_factor(double prior_precision) const {
-    return std::sqrt(prior_precision / precision) * std::exp(std::min(mean * mean * precision / 2, 200.0));
+    return std::sqrt(prior_precision / precision) * std::exp(std::min(mean * mean * precision / 2, kLargestLogFactor));
   }
 
   double precision;
@@ -262,7 +273,8 @@ class Chain {
       log_ratio += step - kFixedPrecision * std::pow(state_.coefficients[j], 2) * (factor * factor - 1) / 2;
     }
     const bool accepted = settle(likelihood_.stretch(null_intercept(), factor), std::exp(log_ratio));
-    if (!seen_.empty()) state_.stretch = std::min(kLongestStretch, state_.stretch * (accepted ? 1.06 : 0.96));
+    if (!seen_.empty())
+      state_.stretch = std::min(kLongestStretch, state_.stretch * (accepted ? kStretchGrowth : kStretchShrinkage));
     if (!accepted) return;
     state_.tau *= factor;
     state_.intercept = likelihood_.intercept();
@@ -274,8 +286,8 @@ class Chain {
 
   void redraw_tau() {
     const double from = std::log(state_.tau);
-    const double to =
-        from + (6 * uniform() - 3) / std::sqrt(static_cast<double>(included_.size()) + 1 / kLogTauVariance);
+    const double to = from + (2 * kTauStep * uniform() - kTauStep) /
+                                 std::sqrt(static_cast<double>(included_.size()) + 1 / kLogTauVariance);
     const double tau = std::exp(to);
     double log_ratio = (from * from - to * to) / (2 * kLogTauVariance);
     for (const int j : included_) {

@@ -8,7 +8,7 @@
 namespace cuiselect::slab {
 namespace {
 
-constexpr int kLongestRun = 64;
+constexpr int kLongestRun = 64;  // So that its product of probabilities seldom underflows.
 // A centred move visits every row. A rarer column hardly disturbs the intercept, and is spared that.
 constexpr double kLeastShareToCentre = 0.2;
 

@@ -7,11 +7,13 @@
 namespace cuiselect::slab {
 namespace {
 
+// The cut-off of likelihood.h, on both scales.
 constexpr double kLargestLogOdds = 300;
 constexpr double kLargestOdds = 1e130;
+// Two of these can be multiplied without underflow.
 constexpr double kSmallestProduct = 1e-150;
 
-// Every processor has vectors of two, so every processor sums in the same order and follows the same chain.
+// Every processor has vectors of two, so every processor sums in the same order.
 using Pair __attribute__((vector_size(2 * sizeof(double)))) = double;
 
 double total(Pair pair) { return pair[0] + pair[1]; }

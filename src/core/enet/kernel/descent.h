@@ -46,7 +46,7 @@ class Descent {
     for (std::size_t k = 0; k < count; ++k) {
       const std::uint32_t j = working.columns[k];
       const Column& column = design_.columns[j];
-      prefetch(working.columns[std::min(k + 1, count - 1)], working.columns[std::min(k + 3, count - 1)]);
+      prefetch(working.columns[std::min(k + 1, count - 1)], working.columns[std::min(k + kLookAhead, count - 1)]);
       const Lanes old = beta[j];
       const Step step = newton_step(j, shift, 1);
       work_ += column.size + kColumnWork;
@@ -67,6 +67,7 @@ class Descent {
   // Steps the columns that moved most in the last sweep again, over-relaxed, for about the cost of another sweep.
   // Most are concepts of a few notes: nearly collinear, above all within a fold, but cheap.
   CUISELECT_HOT void settle_restless_columns() {
+    // Empirical. A column of at most kShort entries bears the longer step.
     constexpr int kShort = 4;
     constexpr T kShortStiffness = 1 / 1.4;
     constexpr T kLongStiffness = 1 / 1.2;
@@ -106,6 +107,8 @@ class Descent {
   // Fixed costs, in entries of a column.
   static constexpr double kColumnWork = 8;
   static constexpr double kRowWork = 4;
+  // In columns; empirical. A column must be in the cache before its entries can be asked for.
+  static constexpr std::size_t kLookAhead = 3;
 
   struct Step {
     Lanes size;
@@ -113,7 +116,7 @@ class Descent {
     Lanes change;
   };
 
-  // The longer a column, the more it must have moved to be worth another step.
+  // The longer a column, the more it must have moved to be worth another step. The shares are empirical.
   CUISELECT_INLINE bool is_restless(const Column& column, const Step& step) const {
     constexpr T kShareAnEntry = 0.003;
     constexpr T kLargestShare = 0.2;
@@ -130,6 +133,8 @@ class Descent {
 
   // `stiffness` multiplies the curvature.
   CUISELECT_INLINE Step newton_step(std::uint32_t j, const Lanes& shift, T stiffness) const {
+    // Centring can cancel all of the curvature, and leave only rounding.
+    constexpr float kLeastCurvatureShare = 1e-6F;
     constexpr T kTiny = 1e-20;
     const Column& column = design_.columns[j];
     const Lanes* weight = rows_.weight.data();
@@ -144,7 +149,8 @@ class Descent {
     const Lanes scale = scales_.scale[j];
     const Lanes weighted_scale = scale * column.penalty;
     const Lanes mean = sums.sum[1] * rows_.inverse_weight;
-    const Lanes curvature = max(sums.sum[2] - sums.sum[1] * mean, sums.sum[2] * 1e-6F + kTiny) * stiffness;
+    const Lanes curvature =
+        max(sums.sum[2] - sums.sum[1] * mean, sums.sum[2] * kLeastCurvatureShare + kTiny) * stiffness;
     const Lanes denominator = curvature + ridge * weighted_scale * (scale * column.share);
     const Lanes inverse_denominator = if_positive(scale, Lanes::of(1) / denominator);
 
@@ -164,10 +170,11 @@ class Descent {
 
   // Common concepts all rise with a note's length, and a fixed order is at its worst on such columns.
   void shuffle_long_columns() {
-    constexpr int kLong = 8;
+    constexpr int kLong = 8;  // entries; empirical
+    constexpr int kRandomBits = 31;
     std::vector<std::uint32_t>& columns = working.columns;
     for (std::size_t k = 1; k < columns.size() && design_.columns[columns[k]].size > kLong; ++k) {
-      std::swap(columns[k], columns[(std::uint64_t{random_()} * (k + 1)) >> 31]);
+      std::swap(columns[k], columns[(std::uint64_t{random_()} * (k + 1)) >> kRandomBits]);
     }
   }
 

@@ -15,7 +15,7 @@ class History {
   // `position` is log lambda. Only the last few solutions that are not `lasting` are kept.
   void add(const Lanes& position, const Lanes& intercept, const std::vector<std::uint32_t>& columns,
            const std::vector<Lanes>& beta, bool lasting) {
-    constexpr std::size_t kRecent = 12;
+    constexpr std::size_t kRecent = 12;  // empirical
     Solution solution{position, intercept, {}, {}, lasting};
     std::size_t recent = 0;
     for (std::size_t k = solutions_.size(); k-- > 0 && !lasting;) {

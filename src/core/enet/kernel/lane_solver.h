@@ -80,13 +80,17 @@ class LaneSolver final : public Solver {
  private:
   // In log lambda. Beyond it, the last check says little about which columns will enter.
   static constexpr double kLongStep = 0.15;
+  // The null model sets lambda_max and so the whole grid. It is solved to this share of `thresh`, as far as T allows.
+  static constexpr double kNullShare = 1e-3;
+  static constexpr T kNullPrecision = std::is_same_v<T, float> ? 1e-10 : 1e-18;
+  // As in glmnet, so that ridge has a finite lambda_max.
+  static constexpr double kLeastAlpha = 1e-3;
 
   // The null deviance is the intercept's; the top of the path also has the unpenalised columns.
   void fit_null_model() {
-    const T precision = std::is_same_v<T, float> ? 1e-10 : 1e-18;
     for (std::size_t lane = 0; lane < L; ++lane) set_lambda(lane, kInfiniteLambda);
     rows_.restart(rows_.intercept);
-    descent_.tolerance = rows_.total_prior * precision;
+    descent_.tolerance = rows_.total_prior * kNullPrecision;
     rows_.linearise();
     descend();
     null_loss_ = rows_.loss();
@@ -94,14 +98,14 @@ class LaneSolver final : public Solver {
     for (std::size_t j = 0; j < working_.member.size(); ++j)
       working_.member[j] = design_.columns[j].penalty > 0 ? 0 : 1;
     working_.list_members();
-    descent_.tolerance = null_loss_ * std::max<T>(precision, batch_.options.thresh * 1e-3);
+    descent_.tolerance = null_loss_ * std::max<T>(kNullPrecision, batch_.options.thresh * kNullShare);
     rows_.linearise();
     descend();
 
     // A gradient within rounding of zero is no signal.
     const Lanes gradient = screen_.largest_gradient() / rows_.total_prior;
-    const T rounding = design_.problem.scale_power == 1 ? 16 * std::numeric_limits<T>::epsilon() : 0;
-    lambda_max_ = if_positive(gradient - rounding, gradient) / std::max(design_.problem.alpha, 1e-3);
+    const T rounding = design_.problem.scale_power == 1 ? kSumRounding<T> : 0;
+    lambda_max_ = if_positive(gradient - rounding, gradient) / std::max(design_.problem.alpha, kLeastAlpha);
     Lanes position{};
     for (std::size_t lane = 0; lane < L; ++lane) position.set(lane, position_of(lane, kInfiniteLambda));
     history_.add(position, rows_.intercept + rows_.shift, working_.columns, descent_.beta, true);
@@ -114,14 +118,15 @@ class LaneSolver final : public Solver {
   }
 
   void set_lambda(std::size_t lane, double lambda) {
-    constexpr double kHuge = 1e15;
+    constexpr double kHuge = 1e15;  // finite, since it is multiplied by scales of zero
     const double summed = lambda * rows_.total_prior[lane];
     descent_.lasso.set(lane, std::isinf(lambda) ? kHuge : summed * design_.problem.alpha);
     descent_.ridge.set(lane, std::isinf(lambda) ? 0 : summed * (1 - design_.problem.alpha));
   }
 
   double position_of(std::size_t lane, double lambda) const {
-    return std::log(std::max(std::min<double>(lambda, lambda_max_[lane]), 1e-30));
+    constexpr double kLeastLambda = 1e-30;  // gives zero a logarithm
+    return std::log(std::max(std::min<double>(lambda, lambda_max_[lane]), kLeastLambda));
   }
 
   double start_at(const Lanes& position) {
@@ -165,8 +170,8 @@ class LaneSolver final : public Solver {
 
   // Sweeps until every lane has settled, and returns how many sweeps that took.
   std::size_t descend(std::size_t most = std::numeric_limits<std::size_t>::max()) {
-    constexpr std::size_t kPatience = 6;
-    constexpr T kMostDrift = 30;  // tolerances of change, before the quadratic model is renewed
+    constexpr std::size_t kPatience = 6;  // sweeps between checks for cycles; empirical
+    constexpr T kMostDrift = 30;          // tolerances of change, before the quadratic model is renewed
     Lanes damping{};
     Lanes drift{};
     Lanes objective = Lanes::of(std::numeric_limits<T>::max());
@@ -190,16 +195,23 @@ class LaneSolver final : public Solver {
 
   // Far from the optimum Newton's method can cycle: its steps stay long while the objective does not fall.
   void damp_cycles(Lanes& objective, Lanes& damping) const {
+    // Empirical. A lane cycles if its objective falls by less than kLeastFall of what its steps promise.
+    constexpr float kLeastFall = 0.1F;
+    constexpr float kFirstDamping = 0.002F;
+    constexpr float kEasing = 0.7F;
+    constexpr float kFullDamping = 0.25F;  // the largest variance of a row
+    constexpr T kLossRounding = 100 * std::numeric_limits<T>::epsilon();
     const Lanes now = rows_.loss() + descent_.penalty();
-    const Lanes rounding = now * (100 * std::numeric_limits<T>::epsilon());
-    const Lanes cycling = change_ * 0.1F - max(objective - now, rounding);
-    damping = if_positive(cycling, min(damping * 2 + 0.002F, 0.25F), damping * 0.7F);
+    const Lanes rounding = now * kLossRounding;
+    const Lanes cycling = change_ * kLeastFall - max(objective - now, rounding);
+    damping = if_positive(cycling, min(damping * 2 + kFirstDamping, kFullDamping), damping * kEasing);
     objective = min(objective, now);
   }
 
   // Some targets are stricter than the user's threshold. On nearly collinear columns they could use up all of `maxit`.
   void give_up_extra_precision() {
-    if (sweeps_ > batch_.options.maxit / 10) {
+    constexpr std::size_t kPartsOfMaxit = 10;  // they may use one
+    if (sweeps_ > batch_.options.maxit / kPartsOfMaxit) {
       descent_.tolerance = max(descent_.tolerance, null_loss_ * batch_.options.thresh);
     }
   }

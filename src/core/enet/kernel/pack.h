@@ -126,11 +126,12 @@ CUISELECT_INLINE Pack<T, N> sqrt(const Pack<T, N>& x) {
   if constexpr (std::is_same_v<T, float>) {
     using Bits = typename Native<std::uint32_t, P::kWidth>::Vector;
     constexpr std::uint32_t kHalfBias = 0x1FBD1DF5;
+    constexpr int kSteps = 3;  // each doubles the correct digits
     P root;
     CUISELECT_UNROLL for (int k = 0; k < P::kParts; ++k) {
       root.part[k] = reinterpret_cast<typename P::Vector>((reinterpret_cast<Bits>(x.part[k]) >> 1) + kHalfBias);
     }
-    CUISELECT_UNROLL for (int k = 0; k < 3; ++k) root = (root + x / root) * 0.5F;
+    CUISELECT_UNROLL for (int k = 0; k < kSteps; ++k) root = (root + x / root) * 0.5F;
     return root;
   } else {
     P root;
@@ -178,9 +179,11 @@ CUISELECT_INLINE Pack<T, N> exp_of_minus(const Pack<T, N>& x) {
   // Adding it rounds to a whole number, and leaves that number's biased exponent in the low bits.
   constexpr T kRounder = 1.5 * static_cast<double>(1ULL << kMantissa) + std::numeric_limits<T>::max_exponent - 1;
   constexpr double kLog2 = 0.6931471805599453;
+  // The least result must be below any threshold, or a column that separates would never settle; but its square must
+  // stay a normal number.
+  constexpr T kLargest = kFloat ? 30 : 80;
 
-  // Its square stays a normal number. It must be below any threshold, or a column that separates would never settle.
-  const P limited = min(x, kFloat ? 30 : 80);
+  const P limited = min(x, kLargest);
   const P rounded = limited * static_cast<T>(-1 / kLog2) + kRounder;
   const P rest = (rounded - kRounder) * static_cast<T>(-kLog2) - limited;
   // Two terms at a time halves the chain of dependent operations.

@@ -5,6 +5,10 @@
 
 namespace cuiselect::enet::CUISELECT_KERNEL {
 
+// The relative error of a sum over a column; empirical. Anything smaller is taken for zero.
+template <typename T>
+constexpr T kSumRounding = 16 * std::numeric_limits<T>::epsilon();
+
 template <typename T, int L>
 struct Scales {
   using Lanes = Pack<T, L>;
@@ -24,7 +28,7 @@ struct Scales {
       const Lanes mean = sums.sum[0] * per_prior;
       const Lanes square = sums.sum[1] * per_prior;
       const Lanes variance = max(square - mean * mean, 0);
-      const Lanes varies = variance - square * (16 * std::numeric_limits<T>::epsilon());
+      const Lanes varies = variance - square * kSumRounding<T>;
       const Lanes deviation = sqrt(variance);
       const double unit = std::abs(design.sources[column.first_source].unit);
       scale[j] = if_positive(varies, scale_of(deviation, unit, design.problem.scale_power));

@@ -77,7 +77,7 @@ class Screen {
 
   // Sets the dual point to the weighted residual over `lasso`; returns the furthest that it moved in any lane.
   T move_to(const Lanes& lasso) {
-    constexpr T kTiny = 1e-12;
+    constexpr T kTiny = 1e-12;  // ridge has no lasso penalty, and held-out rows no weight
     const Block factor = Cursor::repeat(Lanes::of(1) / max(lasso, kTiny));
     const Block shift = Cursor::repeat(rows_.shift);
     Block squares{};
