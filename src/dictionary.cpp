@@ -1,9 +1,12 @@
 // Building a dictionary, and reading its packed fields. R/tag-dictionary.R describes them.
+#include <algorithm>
 #include <cstring>
 
+#include "core/tagger/index.h"
 #include "core/tagger/sources.h"
 #include "file_problem.h"
 #include "job.h"
+#include "r_vectors.h"
 #include "tagger_input.h"
 
 namespace {
@@ -20,8 +23,7 @@ Names as_names(const Strings& values) { return {values.begin(), values.end()}; }
 template <int Type, typename Values>
 Rcpp::Vector<Type> move_to_r(Values& values) {
   const std::size_t bytes = values.size() * sizeof values[0];
-  const auto size = static_cast<R_xlen_t>(bytes / sizeof(typename Rcpp::traits::storage_type<Type>::type));
-  Rcpp::Vector<Type> result(Rcpp::unwindProtect([&] { return Rf_allocVector(Type, size); }));
+  Rcpp::Vector<Type> result = allocate<Type>(bytes / sizeof(typename Rcpp::traits::storage_type<Type>::type));
   if (bytes > 0) std::memcpy(result.begin(), values.data(), bytes);
   Values().swap(values);
   return result;

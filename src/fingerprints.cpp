@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "core/clusters.h"
 #include "read_matrix.h"
 
 // `names` has a UTF-8 name for each column of `x`, or NA to leave it out.

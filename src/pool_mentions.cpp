@@ -3,10 +3,12 @@
 
 #include "core/mentions/pool.h"
 #include "job.h"
+#include "r_vectors.h"
 
 namespace {
 
 using namespace cuiselect::mentions;
+using cuiselect::column_of;
 
 std::vector<int> from_zero(const Rcpp::IntegerVector& codes) {
   std::vector<int> result(codes.begin(), codes.end());
@@ -14,17 +16,9 @@ std::vector<int> from_zero(const Rcpp::IntegerVector& codes) {
   return result;
 }
 
-// One value a row. If R cannot allocate it, our destructors still run.
-template <int Type, typename Value>
-Rcpp::Vector<Type> column(const std::vector<Row>& rows, Value value) {
-  Rcpp::Vector<Type> result(Rcpp::unwindProtect([&] { return Rf_allocVector(Type, rows.size()); }));
-  std::transform(rows.begin(), rows.end(), result.begin(), value);
-  return result;
-}
-
 template <typename Code>
 Rcpp::IntegerVector factor_column(const std::vector<Row>& rows, const Rcpp::RObject& levels, Code code) {
-  Rcpp::IntegerVector result = column<INTSXP>(rows, code);
+  Rcpp::IntegerVector result = column_of<INTSXP>(rows, code);
   result.attr("levels") = levels;
   result.attr("class") = "factor";
   return result;
@@ -67,10 +61,10 @@ Rcpp::List cpp_pool_batches(const Rcpp::List& batches, const Rcpp::CharacterVect
   const std::vector<std::string> names = flags.names();
   for (R_xlen_t i = 0; i < flags.size(); ++i) {
     const auto flag = static_cast<Flag>(flags[i] - 1);
-    table[names[i]] = column<LGLSXP>(rows, [flag](const Row& row) {
+    table[names[i]] = column_of<LGLSXP>(rows, [flag](const Row& row) {
       return row.context[flag] == kUnknown ? NA_LOGICAL : static_cast<int>(row.context[flag] == kYes);
     });
   }
-  table["count"] = column<INTSXP>(rows, [](const Row& row) { return row.count; });
+  table["count"] = column_of<INTSXP>(rows, [](const Row& row) { return row.count; });
   return table;
 }

@@ -1,7 +1,6 @@
 // MMI files to a batch of mentions, which R/read-mentions.R describes.
 #include <Rcpp.h>
 
-#include <algorithm>
 #include <climits>
 #include <cstring>
 
@@ -10,6 +9,7 @@
 #include "file_problem.h"
 #include "job.h"
 #include "r_strings.h"
+#include "r_vectors.h"
 
 namespace {
 
@@ -50,11 +50,7 @@ const char* problem_name(const Summary& summary) {
 }
 
 Rcpp::List summary_columns(const std::vector<Summary>& summaries) {
-  const auto column = [&](auto field) {
-    Rcpp::NumericVector values(summaries.size());
-    std::transform(summaries.begin(), summaries.end(), values.begin(), field);
-    return values;
-  };
+  const auto column = [&](auto field) { return column_of<REALSXP>(summaries, field); };
   Rcpp::CharacterVector problems(summaries.size());
   for (R_xlen_t i = 0; i < problems.size(); ++i) problems[i] = problem_name(summaries[i]);
   using Rcpp::_;

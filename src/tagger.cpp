@@ -1,11 +1,11 @@
 // Notes to the columns of their mentions.
-#include <algorithm>
 #include <functional>
 #include <type_traits>
 #include <vector>
 
 #include "core/tagger/corpus.h"
 #include "job.h"
+#include "r_vectors.h"
 #include "tagger_input.h"
 
 namespace {
@@ -65,9 +65,7 @@ Rcpp::List cpp_tag_notes(const Rcpp::CharacterVector& notes, const Rcpp::List& i
 
   Rcpp::List columns;
   const auto add = [&](const char* name, int Mention::*field) {
-    Rcpp::IntegerVector values(Rcpp::unwindProtect([&] { return Rf_allocVector(INTSXP, tagged.mentions.size()); }));
-    std::transform(tagged.mentions.begin(), tagged.mentions.end(), values.begin(), std::mem_fn(field));
-    columns[name] = values;
+    columns[name] = column_of<INTSXP>(tagged.mentions, std::mem_fn(field));
   };
   add("note", &Mention::note);
   add("concept", &Mention::concept_code);

@@ -3,7 +3,7 @@
 
 #include <Rcpp.h>
 
-#include "core/tagger/index.h"
+#include "core/tagger/lexicon.h"
 #include "r_strings.h"
 
 namespace cuiselect {
@@ -18,8 +18,8 @@ inline tagger::Lexicon read_lexicon(const Rcpp::List& words) {
   const Rcpp::CharacterVector usual = words["usual"];
   const Rcpp::LogicalVector is_form = words["is_form"];
   for (R_xlen_t k = 0; k < variant.size(); ++k) {
-    (lexicon.*(is_form[k] ? &tagger::Lexicon::add_form : &tagger::Lexicon::add_akin))(text_at(variant, k),
-                                                                                      text_at(usual, k));
+    const auto add = is_form[k] ? &tagger::Lexicon::add_form : &tagger::Lexicon::add_akin;
+    (lexicon.*add)(text_at(variant, k), text_at(usual, k));
   }
   const Rcpp::IntegerVector code = words["code"];
   const Rcpp::CharacterVector folded = words["folded"];

@@ -39,7 +39,7 @@ double sum_of_sizes(const double* values, int count) {
 class ColumnReader {
  public:
   ColumnReader(const Problem& problem, int padded_rows)
-      : problem_(problem), padded_rows_(padded_rows), rows(padded_rows), values(padded_rows) {
+      : rows(padded_rows), values(padded_rows), problem_(problem), padded_rows_(padded_rows) {
     // A row with no weight may hold anything, so it is never typical.
     std::vector<int> weighted;
     for (int i = 0; i < problem.x.rows; ++i) {
@@ -78,6 +78,12 @@ class ColumnReader {
 
   int index_count() const { return storage == Storage::kDense ? 0 : size; }
   int value_count() const { return storage == Storage::kOnes ? 0 : size; }
+
+  std::vector<std::uint32_t> rows;
+  std::vector<double> values;
+  int size = 0;
+  Storage storage = Storage::kOnes;
+  Source source;
 
  private:
   template <typename RowOf>
@@ -128,13 +134,6 @@ class ColumnReader {
   int padded_rows_;
   std::array<int, kSample> sampled_rows_{};
   std::vector<double> expanded_;
-
- public:
-  std::vector<std::uint32_t> rows;
-  std::vector<double> values;
-  int size = 0;
-  Storage storage = Storage::kOnes;
-  Source source;
 };
 
 std::size_t hash_of(const ColumnReader& z) {

@@ -73,6 +73,9 @@ class Solver {
 
 // Borrowed for the solver's lifetime.
 struct Batch {
+  // Spare lanes repeat the last fit.
+  std::size_t fit_in(std::size_t lane) const { return std::min(lane, size - 1); }
+
   const Design& design;
   const PathOptions& options;
   const Fit* fits;

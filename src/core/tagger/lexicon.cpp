@@ -23,7 +23,6 @@ constexpr std::array<Ending, 11> kPlurals{{{"ss", "ss", 0},
                                            {"ies", "y", 5},
                                            {"itides", "itis", 8},
                                            {"omata", "oma", 7},
-
                                            {"ae", "a", 5},
                                            {"s", "", 4},
                                            {"ii", "ius", 5},

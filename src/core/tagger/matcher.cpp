@@ -84,7 +84,7 @@ bool Matcher::look_up(const Phrase& phrase, std::size_t first, std::size_t end) 
 std::size_t Matcher::longest_at(std::size_t first) {
   const Token& start = tokens_[first];
   if (start.lengths == 0 || start.gap == Gap::kGlued || start.is(kSkipped)) return 0;
-  std::array<std::size_t, kMostWords + 1> ends;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::array<std::size_t, kMostWords + 1> ends;
   std::size_t count = 0;
   unsigned lengths = UINT16_MAX;
   unsigned words = 0;

@@ -10,9 +10,6 @@
 
 namespace cuiselect::tagger {
 
-// Bit 0 of a term's rank says that it is not its concept's preferred one. The rest number its source. Lower is better.
-constexpr int kMostSources = 16;
-
 // What a saved dictionary holds. Concepts are in order of id.
 struct PackedTerms {
   std::string concepts;                // A line for each: its id, a tab, and its name.
@@ -20,6 +17,7 @@ struct PackedTerms {
   std::vector<int> concept_types;      // Codes of TermCollector::types().
   std::string terms;                   // A line for each.
   std::vector<int> term_concepts;
+  // Bit 0 says that a term is not its concept's preferred one. The rest number its source. Lower is better.
   std::vector<std::uint8_t> term_ranks;
 };
 

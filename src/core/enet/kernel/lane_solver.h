@@ -27,8 +27,7 @@ class LaneSolver final : public Solver {
   void solve(const std::vector<Target>& targets, Effort effort) override {
     Lanes position{};
     for (std::size_t lane = 0; lane < L; ++lane) {
-      // Spare lanes repeat the last fit.
-      const std::size_t fit = std::min(lane, batch_.size - 1);
+      const std::size_t fit = batch_.fit_in(lane);
       const double lambda = targets[fit].lambda * batch_.fits[fit].penalty_scale;
       set_lambda(lane, lambda);
       position.set(lane, position_of(lane, lambda));

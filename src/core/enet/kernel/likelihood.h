@@ -1,6 +1,7 @@
 // The rows of a batch: each lane's weights and linear predictor, and the quadratic model of its log-likelihood.
 #pragma once
 
+#include "core/enet/kernel/elementary.h"
 #include "core/enet/kernel/layout.h"
 
 namespace cuiselect::enet::CUISELECT_KERNEL {
@@ -31,7 +32,7 @@ class Likelihood {
     weight_unit = *std::max_element(problem.weights.begin(), problem.weights.end());
     for (int i = 0; i < batch.design.rows; ++i) prior[i] = Lanes::of(problem.weights[i] / weight_unit);
     for (std::size_t lane = 0; lane < L; ++lane) {
-      for (const int i : batch.fits[std::min(lane, batch.size - 1)].held_out) prior[i].set(lane, 0);
+      for (const int i : batch.fits[batch.fit_in(lane)].held_out) prior[i].set(lane, 0);
     }
     Lanes events{};
     Lanes offsets{};

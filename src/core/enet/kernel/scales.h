@@ -36,7 +36,7 @@ struct Scales {
       sensitivity[j] = largest(inverse[j] * (design.problem.intercept ? deviation : sqrt(square)));
     }
     for (std::size_t lane = 0; lane < L; ++lane) {
-      for (const int source : batch.fits[std::min(lane, batch.size - 1)].excluded) {
+      for (const int source : batch.fits[batch.fit_in(lane)].excluded) {
         const int j = design.column_of_source[source];
         if (j < 0) continue;
         scale[j].set(lane, 0);
