@@ -47,3 +47,11 @@ expect_says <- function(code, pattern, class = "error") {
 expect_prints <- function(object, text) {
   testthat::expect_match(gsub("\\s+", " ", testthat::capture_output(print(object))), text, fixed = TRUE)
 }
+
+# Replaces one of the package's own functions until the calling test ends.
+local_replacement <- function(name, replacement, frame = parent.frame()) {
+  real <- utils::getFromNamespace(name, "cuiselect")
+  utils::assignInNamespace(name, replacement, "cuiselect")
+  withr::defer(utils::assignInNamespace(name, real, "cuiselect"), frame)
+  invisible(replacement)
+}

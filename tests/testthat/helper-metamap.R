@@ -1,5 +1,6 @@
 # A stand-in for MetaMap or MetaMapLite. It finds a few words, and misbehaves when a note tells it to. Beside itself it
 # keeps its arguments and working folder (`calls`), its last input (`input`) and the id of a hung child (`pid`).
+# A slow note goes on when the file `waiting` is removed.
 local_stand_in <- function(name = "metamap", envir = parent.frame()) {
   skip_on_os("windows")
   skip_if_not_installed("processx")
@@ -23,7 +24,7 @@ awk -v id="$(basename "$input")" '
   }' "$input" > "$output"
 echo "$_JAVA_OPTIONS" > "$here/java_options"
 case $(cat "$input") in
-  *SLOW*) sleep 1 ;;
+  *SLOW*) : > "$here/waiting"; while [ -e "$here/waiting" ]; do sleep 0.02; done ;;
   *LOG*) mkdir -p logs; cp "$input" logs/MetaMapLiteDebug.log ;;
   *ABORT*) printf '\nCould not set Tagger Server hosts and port.\nAborting.\n' ;;
   *ECHO*) echo "### MetaMap ERROR: process_text/4 failed on $(head -c 23 "$input") for [67,65,78]" ;;
@@ -53,6 +54,15 @@ stand_in_record <- function(command, what) {
 }
 
 hung_child_runs <- function(command) {
+  if (!isTRUE(file.size(file.path(dirname(command), "pid")) > 0)) {
+    return(NA)
+  }
   state <- processx::run("ps", c("-o", "stat=", "-p", stand_in_record(command, "pid")), error_on_status = FALSE)$stdout
   grepl("^ *[^ Z]", state)
+}
+
+# Gives run_metamap() a clock that gains a second whenever it is read while `is_passing()`, and else stands still.
+local_clock <- function(is_passing, frame = parent.frame()) {
+  now <- 0
+  local_replacement("elapsed_seconds", function() now <<- now + isTRUE(is_passing()), frame)
 }

@@ -43,6 +43,11 @@ split_model <- function(x, y, train = 1:250) {
   refit_by_hand(split_at(as_notes(x, y), train), terms = colnames(x))
 }
 
+# confint() of a glm came from MASS before R 4.4.
+skip_if_no_profiles <- function() {
+  if (getRversion() < "4.4") skip_if_not_installed("MASS")
+}
+
 # Calibrated probabilities with many ties, and a worse set with none.
 tied_scores <- function(n = 120, seed = 1) {
   withr::local_seed(seed)

@@ -16,3 +16,21 @@ quick_study <- function(data = study_data(), ..., seed = 1) {
 holds_secret <- function(object) {
   length(grepRaw("SECRET", serialize(object, NULL), fixed = TRUE)) > 0
 }
+
+skip_if_no_reports <- function() {
+  for (package in c("htmltools", "knitr", "xml2")) skip_if_not_installed(package)
+}
+
+# Drawing takes most of a report's time. Tests of its words make each plot, but draw a blank under its caption.
+local_blank_figures <- function(frame = parent.frame()) {
+  real <- report_figure
+  local_replacement("report_figure", frame = frame, function(plot, caption, height) {
+    force(plot)
+    real(ggplot2::ggplot() + ggplot2::theme_void(), caption, 0.1)
+  })
+}
+
+# A report's HTML without its images, in whose code any short word can turn up by chance.
+report_source <- function(file) {
+  gsub("base64,[^\"]*", "", paste(readLines(file, encoding = "UTF-8"), collapse = "\n"), perl = TRUE)
+}

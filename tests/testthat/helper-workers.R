@@ -4,6 +4,20 @@ local_plan <- function(strategy, ..., frame = parent.frame()) {
   withr::defer(future::plan(future::sequential), frame)
 }
 
+# Workers are slow to start, so tests that do them no harm share two.
+local_shared_workers <- local({
+  cluster <- NULL
+  function(frame = parent.frame()) {
+    skip_if_not_installed("future")
+    if (is.null(cluster)) {
+      cluster <<- parallelly::makeClusterPSOCK(2, rscript_libs = .libPaths())
+      withr::defer(parallel::stopCluster(cluster), testthat::teardown_env())
+      parallel::clusterCall(cluster, options, cuiselect.threads = 1)
+    }
+    local_plan(future::cluster, workers = cluster, frame = frame)
+  }
+})
+
 # One result of each function that spreads its work. `folder` holds MMI files.
 spread_results <- function(data, folder) {
   list(

@@ -42,6 +42,7 @@ test_that("failures leave no file, are listed, and alone are retried", {
 test_that("a note that overruns is stopped with its children while the others go on", {
   command <- local_stand_in()
   out <- withr::local_tempdir()
+  local_clock(function() file.exists(file.path(out, "b.mmi")) && hung_child_runs(command))
   expect_warning(run_metamap(c(a = "fever HANG", b = "fever"), out, command, timeout = 2), "after 2 seconds")
   expect_equal(list.files(out), "b.mmi")
   expect_false(hung_child_runs(command))
@@ -62,7 +63,7 @@ test_that("an interruption stops the running note and keeps the finished ones", 
     Sys.sleep(0.05)
   }
   session$interrupt()
-  session$wait()
+  session$wait(50000)
   expect_equal(session$get_result(), "interrupted")
   expect_false(hung_child_runs(command))
   expect_equal(run_metamap(c(a = "", b = "", c = ""), out, command)$status, c("skipped", "done", "done"))
@@ -77,7 +78,9 @@ test_that("ids and notes stay off the command line, and files are private", {
   expect_false(grepl("Neil|fever", stand_in_record(command, "calls")))
   expect_equal(format(file.mode(c(out, run$file))), c("700", "600"))
   expect_equal(Sys.umask(), mask)
-  expect_length(list.files(tempdir(), "^00000000", recursive = TRUE), 0)
+  words <- strsplit(stand_in_record(command, "calls"), " ")[[1]]
+  scratch <- grep("[.](txt|mmi)$", words, value = TRUE)
+  expect_identical(file.exists(scratch), c(FALSE, FALSE))
 })
 
 test_that("input is ASCII text that MetaMap cannot take for a citation", {
@@ -167,13 +170,13 @@ test_that("MetaMapLite gets batches, which give what single notes give", {
 
 test_that("a bad note fails alone, wherever it is in its batch", {
   command <- local_stand_in("metamaplite.sh")
-  reasons <- c(CRASH = "status 3", TAGGER = "socket_client_open", LOSE = "no MMI file", HANG = "after 1 seconds")
+  reasons <- c(CRASH = "status 3", TAGGER = "socket_client_open", LOSE = "no MMI file", HANG = "after 2 seconds")
+  local_clock(function() hung_child_runs(command))
   for (fault in names(reasons)) {
     for (place in if (fault == "HANG") 3 else c(1, 3, 6)) {
       out <- withr::local_tempdir()
       notes <- replace(rlang::set_names(rep("fever", 6), letters[1:6]), place, paste("fever", fault))
-      timeout <- if (fault == "HANG") 1 else Inf
-      expect_warning(run <- run_metamap(notes, out, command, threads = 1, timeout = timeout), "1 of 6 notes")
+      expect_warning(run <- run_metamap(notes, out, command, threads = 1, timeout = 2), "1 of 6 notes")
       expect_match(run$reason[place], reasons[[fault]])
       expect_equal(levels(read_mmi(out)$doc_id), letters[1:6][-place])
     }
@@ -183,7 +186,17 @@ test_that("a bad note fails alone, wherever it is in its batch", {
 
 test_that("the time limit is for a note, not for its batch", {
   command <- local_stand_in("metamaplite.sh")
-  notes <- rlang::set_names(rep("SLOW", 4), letters[1:4])
-  run_metamap(notes, withr::local_tempdir(), command, threads = 1, timeout = 3)
+  waiting <- file.path(dirname(command), "waiting")
+  # Each note takes one second.
+  clock <- local_clock(function() file.exists(waiting) && file.remove(waiting))
+  notes <- rlang::set_names(rep("SLOW", 6), letters[1:6])
+  run <- run_metamap(notes, withr::local_tempdir(), command, threads = 1, timeout = 3)
+  expect_identical(run$status, rep("done", 6))
   expect_length(stand_in_record(command, "calls"), 1)
+  expect_identical(clock(), 6)
+})
+
+test_that("the real clock runs out too", {
+  command <- local_stand_in()
+  expect_warning(run_metamap(c(a = "HANG"), withr::local_tempdir(), command, timeout = 0.1), "after 0.1 seconds")
 })

@@ -1,5 +1,4 @@
 skip_if_not_installed("future")
-withr::local_options(cli.progress_show_after = Inf)
 
 data <- filter_cuis(study_data(), paper_semtypes("reduced"))
 folder <- withr::local_tempdir()
@@ -7,10 +6,7 @@ for (note in 1:5) write_output(fever_record(note, paste("fever", 5 - note)), pas
 local_results <- spread_results(data, folder)
 
 test_that("a cluster gives the same results however the work is cut", {
-  cluster <- parallelly::makeClusterPSOCK(2, rscript_libs = .libPaths())
-  withr::defer(parallel::stopCluster(cluster))
-  parallel::clusterCall(cluster, options, cuiselect.threads = 1)
-  local_plan(future::cluster, workers = cluster)
+  local_shared_workers()
   withr::local_options(cuiselect.jobs = 2)
   expect_identical(spread_results(data, folder), local_results)
 })
@@ -35,7 +31,7 @@ test_that("work in R is shared among forks, and a lost one is an error", {
   expect_says(suppressWarnings(run(die)), "A process failed")
 })
 
-# Workers are slow to start, so the remaining tests share two.
+# The remaining tests share two workers of their own, which the last ones kill.
 local_plan(future::multisession, workers = 2)
 
 test_that("two worker processes give the results of a local run, and leave the random stream alone", {
@@ -44,12 +40,14 @@ test_that("two worker processes give the results of a local run, and leave the r
   expect_identical(expect_no_warning(spread_results(data, folder)), local_results)
   expect_identical(.Random.seed, stream)
 
-  whereabouts <- standalone(function(piece, job) {
-    Sys.sleep(0.2)
+  whereabouts <- standalone(function(piece, folder, job) {
+    # The first piece keeps its worker busy until another has started.
+    file.create(file.path(folder, piece[1]))
+    for (look in 1:3000) if (length(list.files(folder)) < 2) Sys.sleep(0.02)
     list(piece = piece, process = Sys.getpid(), threads = job$threads, portable = getOption("cuiselect.portable"))
   })
   withr::local_options(cuiselect.portable = TRUE)
-  seen <- over_workers(1:10, whereabouts, threads = 2, label = NULL, grain = 3)
+  seen <- over_workers(1:10, whereabouts, withr::local_tempdir(), threads = 2, label = NULL, grain = 3)
   expect_identical(lapply(seen, `[[`, "piece"), list(1:3, 4:6, 7:9, 10L))
   expect_length(setdiff(vapply(seen, `[[`, 0L, "process"), Sys.getpid()), 2)
   expect_identical(vapply(seen, `[[`, 0L, "threads"), rep(1L, 4))

@@ -51,8 +51,8 @@ test_that("a note that cannot be read is an error that does not quote it", {
   for (wrong in list(swapped, swapped$id)) {
     expect_no_match(conditionMessage(rlang::catch_cnd(find_concepts(wrong, dictionary), "error")), "SECRET")
   }
-  expect_no_match(conditionMessage(rlang::catch_cnd(find_concepts(strrep("SECRET ", 900), dictionary))), "SECRET")
-  expect_no_match(conditionMessage(rlang::catch_cnd(find_concepts(dictionary, swapped$id[1]))), "SECRET")
+  expect_no_match(condition_text(find_concepts(strrep("SECRET ", 900), dictionary)), "SECRET")
+  expect_no_match(condition_text(find_concepts(dictionary, swapped$id[1])), "SECRET")
   folder <- local_files(a.txt = c("id\tnote", "1\tfever"), b.txt = "Reached by phone, text, and email. Fever.")
   expect_says(find_concepts(file.path(folder, "a.txt"), dictionary), "one column named \"text\"")
   expect_identical(as.character(find_concepts(file.path(folder, "b.txt"), dictionary)$cui), "C1")
@@ -81,8 +81,7 @@ test_that("threads, batches and workers change nothing", {
   utils::write.csv(table, path, row.names = FALSE)
   expect_gt(file.size(path), 2^21)
   expect_identical(find_concepts(path, simulated), find_concepts(table, simulated))
-  skip_if_not_installed("future")
-  local_plan(future::multisession, workers = 2)
+  local_shared_workers()
   expect_identical(find_concepts(folder, simulated), found)
   expect_identical(find_concepts(notes, dictionary), mentions)
 })
