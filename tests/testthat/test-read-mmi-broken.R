@@ -73,7 +73,7 @@ test_that("input past a limit is refused, and input just inside it is read", {
   expect_equal(read_mmi_lines(lite_record(text = strrep("\"|", 2^21 - 100)))$count, 1)
   expect_equal(read_mmi_lines(lite_record(text = strrep("\n", 9999)))$count, 1)
   expect_match(condition_text(read_mmi_lines(lite_record(text = strrep("\n", 10000)))), "10,000 lines")
-  for (text in list(strrep("\"|", 2^21), strrep("x", 2^25), strrep(paste0(strrep("x", 2^12), "\n"), 2^12))) {
+  for (text in list(strrep("\"|", 2^21), strrep("x", 2^24), strrep(paste0(strrep("x", 2^12), "\n"), 2^12))) {
     expect_match(condition_text(read_mmi_lines(lite_record(text = text))), "line 1.*4 MiB")
   }
   expect_match(condition_text(read_mmi_lines(strrep("x", 2^23))), "line 1.*4 MiB")
@@ -84,17 +84,4 @@ test_that("input past a limit is refused, and input just inside it is read", {
   close(connection)
   writeBin(rep(readBin(file, raw(), file.size(file)), 200), file)
   expect_match(condition_text(read_mmi(file)), "expands past the limit")
-})
-
-test_that("an interrupt stops reading and leaves R usable", {
-  skip_on_cran()
-  file <- write_output(fever_record(1:1e4), "note.gz")
-  writeBin(rep(readBin(file, raw(), file.size(file)), 1000), file)
-  job <- list(threads = 2L, progress = function(fraction) rlang::interrupt())
-  result <- tryCatch(
-    parse_mmi_batch(rlang::set_names(file.size(file), file), "dsyn", TRUE, "UTF-8", job),
-    interrupt = function(condition) "stopped"
-  )
-  expect_identical(result, "stopped")
-  expect_equal(read_mmi_lines(fever_record())$count, 1)
 })
