@@ -59,8 +59,11 @@ kkt_violation <- function(fit, arguments) {
   s <- if (isFALSE(arguments$standardize)) rep(1, ncol(x)) else spread
   v <- replace(arguments$penalty.factor %||% rep(1, ncol(x)), arguments$exclude, 1)
   v <- v / mean(v)
+  beta <- as.matrix(fit$beta)
+  fit <- unclass(fit)
+  stopifnot(length(fit$lambda) > 1)
   max(vapply(seq_along(fit$lambda)[-1], function(k) {
-    b <- fit$beta[, k]
+    b <- beta[, k]
     residual <- w * (y - plogis(fit$a0[k] + as.vector(x %*% b) + (arguments$offset %||% 0)))
     pull <- colSums(x * residual) - fit$lambda[k] * v * (1 - arguments$alpha) * s^2 * b
     lasso <- fit$lambda[k] * v * arguments$alpha * s
@@ -70,8 +73,32 @@ kkt_violation <- function(fit, arguments) {
   }, 0))
 }
 
-for_each_kernel <- function(test) {
-  for (vectors in c("portable", "avx2", "avx512")) {
-    withr::with_options(list(cuiselect.vectors = vectors), test())
+# The kernels that this processor runs. Asking for a wider one would run the widest of these again.
+processor_kernels <- function() {
+  if (R.version$arch != "x86_64") {
+    return("portable")
   }
+  # Only Linux lists the processor's instructions. Elsewhere it is better to repeat a kernel than to miss one.
+  if (!file.exists("/proc/cpuinfo")) {
+    return(c("portable", "avx2", "avx512"))
+  }
+  flags <- strsplit(grep("^flags", readLines("/proc/cpuinfo"), value = TRUE)[1], "\\s+")[[1]]
+  has <- function(...) all(c("avx2", "fma", ...) %in% flags)
+  c("portable", if (has()) "avx2", if (has("avx512f", "avx512dq", "avx512vl")) "avx512")
+}
+
+for_each_kernel <- local({
+  kernels <- processor_kernels()
+  function(test) {
+    for (kernel in kernels) {
+      withr::with_options(list(cuiselect.vectors = kernel, cuiselect.portable = NULL), test())
+    }
+  }
+})
+
+# What `fit()` gives under each kernel. Kernels that agree to the last bit need only one comparison with an oracle.
+kernel_results <- function(fit) {
+  results <- list()
+  for_each_kernel(function() results <<- c(results, list(fit())))
+  results[!vapply(seq_along(results), function(k) k > 1 && identical(results[[k]], results[[k - 1]]), NA)]
 }

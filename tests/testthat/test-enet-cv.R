@@ -1,13 +1,17 @@
-expect_same_cv <- function(arguments, tolerance = 1e-4, thresh = 1e-16, label = NULL) {
+expect_same_cv <- function(arguments, floats = FALSE, label = NULL) {
+  arguments$keep <- TRUE
   theirs <- withr::with_seed(1, tight_glmnet(arguments, glmnet::cv.glmnet))
-  for_each_kernel(function() {
-    ours <- withr::with_seed(1, do.call(cv_enet, c(arguments, thresh = thresh)))
-    fields <- c("lambda", "cvm", "cvsd", "name", if (thresh < 1e-9) c("index", "fit.preval", "foldid"))
-    for (field in fields) {
-      values <- lapply(list(ours, theirs), function(cv) as.vector(cv[[field]]))
-      expect_equal(values[[1]], values[[2]], tolerance = tolerance, label = paste(label, field))
+  compare <- function(thresh, tolerance, fields) {
+    values <- function(cv) lapply(unclass(cv)[fields], as.vector)
+    run <- function() values(withr::with_seed(1, do.call(cv_enet, c(arguments, thresh = thresh))))
+    expect_gt(min(lengths(values(theirs))), 0)
+    for (ours in kernel_results(run)) {
+      expect_equal(ours, values(theirs), tolerance = tolerance, info = paste(label, "at", thresh))
     }
-  })
+  }
+  curve <- c("lambda", "cvm", "cvsd", "name")
+  compare(1e-16, 1e-4, c(curve, "index", "fit.preval", "foldid"))
+  if (floats) compare(1e-9, 1e-3, curve)
 }
 
 test_that("curves equal glmnet's over random shapes and options, in doubles and in floats", {
@@ -15,10 +19,9 @@ test_that("curves equal glmnet's over random shapes and options, in doubles and 
   for (seed in 101:125) {
     arguments <- c(random_arguments(seed), list(
       nfolds = c(3, 5, 17)[seed %% 3 + 1], type.measure = c("deviance", "mse", "mae", "default")[seed %% 4 + 1],
-      grouped = seed %% 5 > 0 && seed %% 3 < 2, alignment = if (seed %% 7 == 0) "fraction" else "lambda", keep = TRUE
+      grouped = seed %% 5 > 0 && seed %% 3 < 2, alignment = if (seed %% 7 == 0) "fraction" else "lambda"
     ))
-    expect_same_cv(arguments, label = seed)
-    expect_same_cv(arguments, tolerance = 1e-3, thresh = 1e-9, label = seed)
+    expect_same_cv(arguments, floats = TRUE, label = seed)
   }
 })
 

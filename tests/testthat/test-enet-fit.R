@@ -1,3 +1,13 @@
+test_that("each of the processor's kernels is asked for once, whatever the user's options", {
+  withr::local_options(cuiselect.portable = TRUE)
+  d <- logistic_example()
+  asked <- character()
+  for_each_kernel(function() asked <<- c(asked, quick_selection(d$x, d$y)$settings$vectors))
+  expect_identical(asked, processor_kernels())
+  withr::local_options(cuiselect.portable = NULL, cuiselect.vectors = "sse")
+  expect_says(enet(d$x, d$y), "cuiselect.vectors.*must be one of")
+})
+
 test_that("paths are optimal and equal glmnet's, over random shapes and options", {
   skip_if_not_installed("glmnet")
   compared <- 0
@@ -5,19 +15,16 @@ test_that("paths are optimal and equal glmnet's, over random shapes and options"
     arguments <- random_arguments(seed)
     theirs <- tight_glmnet(arguments)
     compared <- compared + (theirs$jerr == 0)
-    for_each_kernel(function() {
-      ours <- do.call(enet, c(arguments, thresh = 1e-18))
+    for (ours in kernel_results(function() do.call(enet, c(arguments, thresh = 1e-18)))) {
       label <- paste("seed", seed)
       expect_lt(kkt_violation(ours, arguments), 1e-7, label = label)
       # Where glmnet does not converge, optimality is the whole test.
-      if (theirs$jerr != 0) {
-        return()
-      }
+      if (theirs$jerr != 0) next
       expect_equal(ours$lambda, theirs$lambda, tolerance = 1e-6, label = label)
       expect_equal(ours$dev.ratio, theirs$dev.ratio, tolerance = 1e-5, label = label)
       expect_equal(ours$nulldev, theirs$nulldev, label = label)
       expect_equal(as.matrix(coef(ours)), as.matrix(coef(theirs)), tolerance = 1e-4, label = label)
-    })
+    }
   }
   expect_gt(compared, 55)
 })

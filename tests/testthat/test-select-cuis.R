@@ -61,6 +61,7 @@ test_that("a lower threshold keeps more, and alpha is tuned on shared folds", {
   select <- function(...) select_cuis(problem$x, problem$y, repeats = 6, seed = 1, ...)
   half <- select(threshold = 0.5)
   expect_equal(half$selected, names(which(half$frequency >= 0.5)))
+  expect_gt(length(half$selected), sum(half$frequency == 1))
   tuned <- select(alpha = c(0.05, 1))
   expect_equal(tuned$tuning$loss[2], select(alpha = 1, rule = "lambda.min")$tuning$loss)
   expect_equal(tuned$settings$alpha, tuned$tuning$alpha[which.min(tuned$tuning$loss)])
@@ -99,7 +100,8 @@ test_that("groups stay in one fold, covariates are unpenalised, and no id is kep
   expect_equal(selection$foldid, selection$foldid[match(data$group, data$group), ])
   expect_true(all(c("age", "sex=male") %in% selection$selected))
   expect_false("sex=male" %in% select_cuis(data, repeats = 5, seed = 1, penalize_covariates = TRUE)$selected)
-  expect_false("C4554105" %in% select_cuis(data, repeats = 2, exclude = "C4554105")$selected)
+  expect_true("C0038663" %in% selection$selected)
+  expect_false("C0038663" %in% select_cuis(data, repeats = 2, seed = 1, exclude = "C0038663")$selected)
   expect_length(grepRaw(rownames(data)[1], serialize(selection, NULL), fixed = TRUE), 0)
   expect_error(select_cuis(data, foldid = seq_along(data$y)), "one group in different folds")
   expect_error(select_cuis(data, group = data$y), "only for a matrix")
@@ -137,14 +139,22 @@ test_that("at the default threshold every kernel has tight glmnet's lambda.1se i
   copied <- concept_problem(5, n = 150, p = 300)
   copied <- list(x = copied$x[c(1:150, 1:50), ], y = copied$y[c(1:150, 1:50)])
   problems <- list(concept_problem(8, p = 300), concept_problem(9, p = 300, effect = 0.8), copied)
-  expected <- lapply(problems, function(problem) {
-    arguments <- c(problem, family = "binomial", alpha = 0.5)
-    withr::with_seed(1, replicate(16, tight_glmnet(arguments, glmnet::cv.glmnet)$lambda.1se))
+  # The step of lambda.1se in 16 runs of tight cv.glmnet() 4.1-6 from seed 1. They are slow, so only the first is rerun.
+  steps <- list(
+    c(19, 21, 22, 21, 19, 20, 23, 22, 23, 19, 19, 20, 21, 20, 21, 20),
+    c(1, 6, 1, 1, 1, 1, 1, 1, 1, 1, 3, 1, 1, 1, 1, 1),
+    c(42, 49, 42, 42, 37, 32, 38, 43, 40, 40, 42, 36, 42, 49, 38, 41)
+  )
+  expected <- Map(problems, steps, f = function(problem, step) {
+    first <- withr::with_seed(1, tight_glmnet(c(problem, family = "binomial", alpha = 0.5), glmnet::cv.glmnet))
+    expect_identical(first$lambda.1se, first$glmnet.fit$lambda[step[1]])
+    first$glmnet.fit$lambda[step]
   })
   for (whole_paths in c(FALSE, TRUE)) {
     withr::local_options(cuiselect.whole_paths = whole_paths)
     for_each_kernel(function() {
       ours <- lapply(problems, function(problem) select_cuis(problem$x, problem$y, repeats = 16, seed = 1)$lambda)
+      expect_identical(lengths(ours), lengths(steps))
       expect_lte(sum(abs(unlist(ours) / unlist(expected) - 1) > 1e-6), 1)
     })
   }
