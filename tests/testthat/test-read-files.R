@@ -56,10 +56,23 @@ test_that("a path with nothing to read is an error", {
   expect_error(read_mmi(folder), "no files")
   write_output(iconv(fever_record(), "UTF-8", "UTF-16", toRaw = TRUE)[[1]], "a.mmi", folder)
   expect_match(condition_text(read_mmi(folder)), "not MMI output.*UTF-16")
-  dir.create(file.path(folder, "closed"), mode = "0000")
-  withr::defer(Sys.chmod(file.path(folder, "closed"), "0700"))
-  skip_if(file.access(file.path(folder, "closed"), 5) == 0, "permissions do not bind this user")
-  expect_match(condition_text(read_mmi(folder)), "Cannot open the folder")
+})
+
+test_that("a folder that cannot be listed is an error, not a folder with no notes", {
+  skip_on_os(c("windows", "mac", "solaris"))
+  folder <- dirname(write_output(fever_record()))
+  expect_equal(read_mmi(folder)$count, 1)
+  closed <- file.path(folder, "closed")
+  dir.create(closed, mode = "0000")
+  if (file.access(closed, 5) != 0) {
+    expect_says(read_mmi(folder), "Cannot open the folder.*closed")
+  }
+  Sys.chmod(closed, "0700")
+
+  # Permissions do not bind root, but nobody can list a working folder that has been deleted.
+  withr::local_dir(closed)
+  unlink(closed, recursive = TRUE)
+  expect_says(read_mmi(c(folder, ".")), "Cannot open the folder '[.]'")
 })
 
 test_that("a folder for each patient can name the notes", {
