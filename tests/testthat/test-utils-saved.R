@@ -1,6 +1,9 @@
 # The fixtures come from tools/save_fixtures.R, and are of the simulated cohort.
 saved_path <- function(version) normalizePath(test_path("fixtures", sprintf("saved-format-%d.rds", version)))
-old <- readRDS(saved_path(1))$objects
+by_format <- lapply(seq_len(format_version), function(version) readRDS(saved_path(version))$objects)
+old <- by_format[[1]]
+marked <- transform(study_mentions(), trigger = paste("SECRET", trigger))
+today <- filter_cuis(study_data(marked), paper_semtypes("reduced"))
 
 # serialize() shows its hook every external pointer, and every environment but the global one and packages'.
 reference_count <- function(object) {
@@ -12,67 +15,84 @@ reference_count <- function(object) {
   count
 }
 
-for (version in seq_len(format_version)) {
-  test_that(sprintf("objects saved in format %d load, print and predict in a new R process", version), {
-    saved <- readRDS(saved_path(version))
-    skip_if_not_installed("callr")
-    fresh <- callr::r(function(path) {
-      library(cuiselect)
+test_that("objects saved in every format load, print and predict in a new R process", {
+  skip_if_not_installed("callr")
+  paths <- vapply(seq_len(format_version), saved_path, "")
+  used <- callr::r(function(paths) {
+    library(cuiselect)
+    lapply(paths, function(path) {
       objects <- readRDS(path)$objects
       printed <- lapply(objects, function(object) utils::capture.output(print(object)))
       fits <- c(objects[c("selection", "model")], study = list(objects$study$models$Reduced))
       predict_rows <- function(fit) unname(stats::predict(fit, objects$data[1:20, ], type = "response"))
       list(printed = printed, predictions = lapply(fits, predict_rows))
-    }, list(saved_path(version)))
+    })
+  }, list(paths))
 
-    expect_equal(fresh$predictions, saved$predictions, tolerance = 1e-10)
+  for (version in seq_along(paths)) {
+    fresh <- used[[version]]
+    expect_equal(fresh$predictions, readRDS(paths[version])$predictions, tolerance = 1e-10)
     expect_gt(min(vapply(fresh$predictions, stats::sd, 0)), 0)
-    for (name in names(saved$objects)) {
-      expect_gt(length(fresh$printed[[name]]), 1)
-      # R's fallback for a list without a print method.
-      expect_false(any(startsWith(fresh$printed[[name]], "attr(")))
+    expect_named(fresh$printed, c("data", "selection", "model", "study"))
+    expect_gt(min(lengths(fresh$printed)), 1)
+    # R's fallback for a list without a print method.
+    expect_no_match(unlist(fresh$printed), "^attr\\(")
+  }
+})
+
+for (version in seq_len(format_version)) {
+  objects <- by_format[[version]]
+
+  test_that(sprintf("data saved in format %d is the data that is made today, and runs a study", version), {
+    for (field in c("counts", "concepts", "y", "group", "event", "omit", "flags")) {
+      expect_gt(length(today[[field]]), 0)
+      expect_identical(objects$data[[field]], today[[field]])
     }
+    expect_identical(rbind(objects$data[1:9, ], objects$data[10:300, ])$group, today$group)
+    again <- quick_study(objects$data, list(Reduced = paper_semtypes("reduced")))
+    expect_equal(tidy(again, "performance")[1:9, ], tidy(objects$study, "performance")[1:9, ])
+    expect_says(evaluate(again$models$Reduced, split_data(objects$data, seed = 2)), "not held out")
+  })
+
+  test_that(sprintf("fits saved in format %d work on their own split, and refuse another", version), {
+    own <- split_data(objects$data, seed = 1)
+    study <- objects$study
+    expect_gt(length(coef(objects$model)), 1)
+    expect_equal(coef(suppressMessages(refit(objects$selection, own))), coef(objects$model))
+    expect_equal(tidy(study$selections$Reduced), tidy(objects$selection))
+    expect_equal(tidy(evaluate(objects$model, own))[1:9, ], tidy(study$performances$Reduced)[1:9, ])
+    expect_equal(tidy(evaluate(objects$selection, own))[1:9, ], tidy(study$penalised$Reduced)[1:9, ])
+    expect_equal(tidy(odds_ratios(objects$model)), tidy(study$odds_ratios$Reduced))
+    training <- odds_ratios(objects$model, "training", intercept = TRUE)
+    expect_equal(tidy(training), tidy(study$training_odds_ratios$Reduced))
+    refusal <- if (version == 1) "another split" else "was trained on"
+    expect_says(refit(objects$selection, split_data(objects$data, seed = 2)), refusal)
+    expect_says(evaluate(objects$model, split_data(objects$data, seed = 2)), refusal)
+  })
+
+  test_that(sprintf("a study saved in format %d still gives its report", version), {
+    skip_if_no_reports()
+    file <- write_report(objects$study, withr::local_tempfile(fileext = ".html"), study_mentions())
+    expect_match(report_source(file), "were split at\\s+random")
   })
 }
 
-test_that("saved and new objects carry a version, and no references, ids or text", {
-  data <- filter_cuis(study_data(transform(study_mentions(), trigger = paste("SECRET", trigger))), paper_semtypes())
-  study <- quick_study(data, sets = list(Reduced = paper_semtypes("reduced")))
-  new <- list(data = data, selection = study$selections$Reduced, model = study$models$Reduced, study = study)
-  expect_gt(reference_count(list(new.env())), 0)
-
-  for (objects in list(old, new)) {
-    expect_setequal(vapply(objects, .subset2, 0, "format_version"), if (identical(objects, old)) 1 else 2)
-    expect_equal(vapply(objects, reference_count, 0), c(data = 0, selection = 0, model = 0, study = 0))
-    expect_equal(vapply(objects, holds_secret, NA), c(data = TRUE, selection = FALSE, model = FALSE, study = FALSE))
-  }
-})
-
-test_that("data saved in format 1 is the data that is made today, and runs a study", {
-  today <- filter_cuis(study_data(), paper_semtypes("reduced"))
-  for (field in c("counts", "concepts", "y", "group", "event", "omit", "flags")) {
-    expect_identical(old$data[[field]], today[[field]])
-  }
-  expect_identical(rbind(old$data[1:9, ], old$data[10:300, ])$group, today$group)
-  again <- quick_study(old$data, list(Reduced = paper_semtypes("reduced")))
-  expect_equal(tidy(again, "performance")[1:9, ], tidy(old$study, "performance"))
-  expect_says(evaluate(again$models$Reduced, split_data(old$data, seed = 2)), "not held out")
-})
-
-test_that("fits saved in format 1 work on their own split, and refuse another", {
-  own <- split_data(old$data, seed = 1)
-  expect_equal(coef(suppressMessages(refit(old$selection, own))), coef(old$model))
-  expect_equal(tidy(evaluate(old$model, own))[1:9, ], tidy(old$study$performances$Reduced))
-  expect_equal(tidy(odds_ratios(old$model)), tidy(old$study$odds_ratios$Reduced))
-  expect_says(refit(old$selection, split_data(old$data, seed = 2)), "another split")
-  expect_says(evaluate(old$model, split_data(old$data, seed = 2)), "another split")
+test_that("a fit saved in format 1, which remembers no rows, warns of a split of another size", {
   expect_says(evaluate(old$model, split_data(old$data, 0.5, seed = 1)), "not made on the split's", "warning")
 })
 
-test_that("a study saved in format 1 still gives its report", {
-  skip_if_not_installed("htmltools")
-  file <- write_report(old$study, withr::local_tempfile(fileext = ".html"), study_mentions())
-  expect_match(readLines(file), "split at random", all = FALSE)
+test_that("saved and new objects carry a version, and no references, ids or text", {
+  study <- quick_study(today, sets = list(Reduced = paper_semtypes("reduced")))
+  new <- list(data = today, selection = study$selections$Reduced, model = study$models$Reduced, study = study)
+  expect_gt(reference_count(list(new.env())), 0)
+
+  versions <- c(seq_along(by_format), format_version)
+  for (k in seq_along(versions)) {
+    objects <- c(by_format, list(new))[[k]]
+    expect_equal(unname(vapply(objects, .subset2, 0, "format_version")), rep(versions[k], 4))
+    expect_equal(vapply(objects, reference_count, 0), c(data = 0, selection = 0, model = 0, study = 0))
+    expect_equal(vapply(objects, holds_secret, NA), c(data = TRUE, selection = FALSE, model = FALSE, study = FALSE))
+  }
 })
 
 test_that("an object from a newer release is refused", {
@@ -84,12 +104,4 @@ test_that("an object from a newer release is refused", {
   }
   expect_says(predict(newer$model, old$data), "newer cuiselect")
   expect_says(predict(old$selection, newer$data), "newer cuiselect")
-})
-
-test_that("a study saved in any format can still be written up", {
-  skip_if_not(requireNamespace("rmarkdown", quietly = TRUE) && rmarkdown::pandoc_available())
-  for (version in seq_len(format_version)) {
-    file <- write_report(readRDS(saved_path(version))$objects$study, withr::local_tempfile(fileext = ".html"))
-    expect_match(paste(readLines(file), collapse = " "), "were split at\\s+random")
-  }
 })
