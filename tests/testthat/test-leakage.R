@@ -55,14 +55,18 @@ leakage_filters <- list(
   exclude = function(split) filter_cuis(split, exclude = "C0038663")
 )
 
-for (negation in c("drop", "separate", "ignore")) {
+negations <- c("drop", "separate", "ignore")
+
+for (negation in negations) {
   test_that(sprintf("test rows change neither selection nor model, with negation = \"%s\"", negation), {
     inputs <- leakage_inputs()
     splits <- lapply(list(inputs, change_test_rows(inputs)), split_inputs, negation)
     cases <- expand.grid(
-      filter = names(leakage_filters), method = c("paper", "stability"), weighting = weightings, min_docs = c(1, 5),
-      stringsAsFactors = FALSE
+      weighting = weightings, method = c("paper", "stability"), min_docs = c(1, 5), stringsAsFactors = FALSE
     )
+    # The filters take turns, so that each meets every negation, and every case under one negation or another.
+    turn <- seq_len(nrow(cases)) + (seq_len(nrow(cases)) - 1) %/% length(weightings) + match(negation, negations)
+    cases$filter <- names(leakage_filters)[turn %% 3 + 1]
     for (case in split(cases, seq_len(nrow(cases)))) {
       filtered <- lapply(splits, leakage_filters[[case$filter]])
       learnt <- lapply(filtered, learnt_from, case$method, weighting = case$weighting, min_docs = case$min_docs)

@@ -139,7 +139,8 @@ test_that("groups of one row, and the paper's training intervals, are left as th
   ungrouped <- split_data(notes_data(x, sampled$y), test = sampled$test)
   expect_identical(ratios(1:1200), odds_ratios(refit_by_hand(ungrouped)))
   expect_identical(ratios(sampled$patient, "training"), ratios(1:1200, "training"))
-  expect_true(all(ratios(sampled$patient)$p.value >= ratios(1:1200)$p.value))
+  raised <- ratios(sampled$patient)$p.value - ratios(1:1200)$p.value
+  expect_true(all(raised >= 0) && any(raised > 0))
   expect_setequal(ratios(sampled$test)$note, "All the held-out rows are of one group.")
 })
 

@@ -30,6 +30,7 @@ test_that("tools for a glm give glm()'s answers", {
 
 test_that("tidy(), glance() and augment() give broom's columns", {
   skip_if_not_installed("broom")
+  skip_if_no_profiles()
   expected <- broom::tidy(reference, conf.int = TRUE, exponentiate = TRUE)[-1]
   ours <- broom::tidy(model, conf.int = TRUE, exponentiate = TRUE)
   expect_equal(as.list(ours[names(expected)]), as.list(expected), tolerance = 1e-3)

@@ -3,6 +3,7 @@ train <- 1:250
 test <- 251:400
 
 test_that("odds ratios are glm()'s on the held-out rows, or on the training rows if asked", {
+  skip_if_no_profiles()
   model <- split_model(d$x, d$y)
   for (rows in list(NULL, "training")) {
     used <- if (is.null(rows)) test else train

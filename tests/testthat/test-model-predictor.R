@@ -123,9 +123,9 @@ test_that("a file of version 1 still reads", {
 })
 
 test_that("the report has the flow, the baseline, the equation, thresholds and subgroups", {
-  skip_if_not_installed("htmltools")
+  skip_if_no_reports()
   study <- suppressMessages(
-    cui_study(split, method = "bayes", by = "sex", decision_threshold = c(recall = 0.7), seed = 1)
+    cui_study(split, method = "bayes", by = "sex", decision_threshold = c(recall = 0.7), chains = 2, seed = 1)
   )
   expect_identical(
     study$performances[[1]]$threshold, choose_threshold(study$selections[[1]], split, recall = 0.7, seed = 1)
@@ -140,7 +140,7 @@ test_that("the report has the flow, the baseline, the equation, thresholds and s
   expect_equal(age$mean[1], mean(split$test$covariates$age, na.rm = TRUE))
 
   file <- withr::local_tempfile(fileext = ".html")
-  page <- function(...) paste(readLines(write_report(study, file, ...)), collapse = "\n")
+  page <- function(...) report_source(write_report(study, file, ...))
   text <- page()
   for (part in c(
     "Table 1. ", "Figure 1. ", "Baseline", "equation", "each threshold", "sex: female", "TRIPOD", "a recall of 0.7"
@@ -152,7 +152,9 @@ test_that("the report has the flow, the baseline, the equation, thresholds and s
   cells <- function(text) as.integer(stringi::stri_match_all_regex(text, "<td>(\\d+)( \\([\\d.]+\\))?</td>")[[1]][, 2])
   counted <- function(text) cells(sub("(?s)^.*?<h2>Cohort(.*)<h2>TRIPOD.*", "\\1", text, perl = TRUE))
   expect_true(any(counted(text) %in% 1:19))
+  local_blank_figures()
   hidden <- page(min_count = 20)
+  expect_gt(length(counted(hidden)), 10)
   expect_false(any(counted(hidden) %in% 1:19))
   expect_match(hidden, "taken as: age, its mean or commonest level.", fixed = TRUE)
   expect_match(text, sprintf("n of the %d concepts", sum(!study$models[[1]]$features$terms$covariate)))

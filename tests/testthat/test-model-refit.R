@@ -1,6 +1,7 @@
 tight <- glm.control(epsilon = 1e-14, maxit = 200)
 
 test_that("the refit is glm()'s, on binary, count and badly scaled columns", {
+  skip_if_no_profiles()
   for (seed in 1:5) {
     d <- logistic_example(n = 150 + 30 * seed, p = 2 + seed, seed = seed)
     withr::local_seed(seed)

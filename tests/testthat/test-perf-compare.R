@@ -22,7 +22,7 @@ test_that("comparisons are paired, and count groups rather than rows", {
   expect_equal(table$estimate, tidy(exact)$estimate - tidy(noisy)$estimate)
   losses <- t.test((d$y - d$probability)^2, (d$y - d$noisy)^2, paired = TRUE)
   expect_lt(max(abs(c(table$conf.low[8], table$conf.high[8]) - losses$conf.int)), 0.3 * losses$stderr)
-  expect_lt(abs(table$p.value[8] - losses$p.value), 0.03)
+  expect_lt(abs(qnorm(table$p.value[8] / 2) - qnorm(losses$p.value / 2)), 0.3)
   expect_output(print(comparison), "exact against noisy")
 
   copies <- rep(1:120, 3)

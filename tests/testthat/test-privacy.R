@@ -56,7 +56,13 @@ for (result in results) {
   })
 }
 
-test_that("the search finds a frame that a plot has kept", {
+test_that("every class that can be plotted is, and the search finds a frame that a plot has kept", {
+  methods <- getNamespaceInfo("cuiselect", "S3methods")
+  plotted <- Filter(function(result) length(plot_types(result)) > 0, results)
+  expect_setequal(
+    vapply(plotted, function(result) class(result)[1], ""),
+    setdiff(unlist(methods[methods[, 1] == "autoplot", 2]), holding_data)
+  )
   expect_true(holds_secret(beside_a_note(ggplot2::ggplot(mapping = ggplot2::aes(1)))))
 })
 

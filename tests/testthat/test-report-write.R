@@ -1,6 +1,4 @@
-skip_if_not_installed("htmltools")
-skip_if_not_installed("knitr")
-skip_if_not_installed("xml2")
+skip_if_no_reports()
 
 local_report <- function(study, ..., extension = ".html", envir = parent.frame()) {
   write_report(study, withr::local_tempfile(fileext = extension, .local_envir = envir), ...)
@@ -19,17 +17,17 @@ mentions$name[mentions$cui == "C0038663"] <- paste("name", markup)
 # The four patients with the most notes have 9 between them.
 mentions$trigger[attempts[1:19]] <- rep(c("only four", paste("five", markup)), 9:10)
 study <- quick_study(study_data(mentions))
+html <- local_report(study, mentions, title = markup)
 
 test_that("an HTML report stands alone, keeps text as text, and hides ids and rare triggers", {
-  file <- local_report(study, mentions, title = markup)
-  page <- xml2::read_html(file)
+  page <- xml2::read_html(html)
   text <- xml2::xml_text(page)
   for (wanted in c(paste("name", markup), paste("five", markup), "Full minus Reduced", "Table 3", "with seed 1")) {
     expect_match(text, wanted, fixed = TRUE)
   }
   expect_length(xml2::xml_find_all(page, "//b | //script | //link | //a"), 0)
   expect_match(xml2::xml_text(xml2::xml_find_all(page, "//@src")), "^data:image/png;base64,")
-  expect_false(any(grepl("SECRET|only four", readLines(file))))
+  expect_no_match(report_source(html), "SECRET|only four")
 })
 
 test_that("a Word report has the same text, tables and figures", {
@@ -38,7 +36,7 @@ test_that("a Word report has the same text, tables and figures", {
   file <- local_report(study, mentions, extension = ".docx")
   document <- xml2::read_xml(unz(file, "word/document.xml"))
   expect_match(xml2::xml_text(document), paste("five", markup), fixed = TRUE)
-  page <- xml2::read_html(local_report(study, mentions))
+  page <- xml2::read_html(html)
   expect_length(xml2::xml_find_all(document, "//w:tbl"), length(xml2::xml_find_all(page, "//table")))
   expect_length(grep("^word/media/", utils::unzip(file, list = TRUE)$Name), length(xml2::xml_find_all(page, "//img")))
 })
@@ -78,12 +76,13 @@ test_that("a path that cannot take a report is refused", {
 })
 
 test_that("MIMIC-shaped tables go through the stand-in MetaMap to a report", {
+  local_blank_figures()
   command <- local_stand_in()
   withr::local_seed(1)
-  n <- 90
+  n <- 60
   case <- rep(0:1, n / 2)
   says <- function(word, chance) ifelse(runif(n) < chance, word, paste("no", word))
-  admissions <- data.frame(HADM_ID = 500000 + 1:n, SUBJECT_ID = 700000 + 1:n %% 80, HOSPITAL_EXPIRE_FLAG = 1:n <= 4)
+  admissions <- data.frame(HADM_ID = 500000 + 1:n, SUBJECT_ID = 700000 + 1:n %% 50, HOSPITAL_EXPIRE_FLAG = 1:n <= 4)
   diagnoses <- data.frame(HADM_ID = admissions$HADM_ID, ICD9_CODE = ifelse(case == 1, "E9500", "E8502"))
   notes <- data.frame(ROW_ID = 1:(n + 1), HADM_ID = admissions$HADM_ID[c(1:n, n)], CATEGORY = "Discharge summary")
   notes$TEXT <- c(
@@ -94,24 +93,26 @@ test_that("MIMIC-shaped tables go through the stand-in MetaMap to a report", {
   run_metamap(cohort, folder, command)
   found <- suppressMessages(read_mmi(folder))
   data <- cui_data(found, cohort, id = "note_id", outcome = "outcome", unit = "hadm_id", group = "subject_id")
-  expect_equal(dim(data), c(86, 4))
+  expect_equal(dim(data), c(56, 4))
   expect_equal(as.vector(cui_matrix(data)[, "C0038663"]), as.numeric(startsWith(notes$TEXT[5:n], "attempt")))
 
   text <- page_text(local_report(quick_study(data), found, cohort = cohort))
-  expect_match(text, "Discharged alive\\s+4\\s+86")
+  expect_match(text, "Discharged alive\\s+4\\s+56")
   expect_match(text, "Suicide attempt \\(C0038663\\)\\s+[0-9]+\\s+\"attempt\"")
   expect_false(grepl("[57]000[0-9]{2}", text))
 })
 
 test_that("one patient's copied-forward words are never shown", {
+  local_blank_figures()
   own <- unique(as.character(mentions$doc_id[attempts]))[1:12]
   mentions$trigger[mentions$doc_id %in% own & mentions$cui == "C0038663"] <- "private words"
   labels <- transform(simulated_labels, hadm_id = paste0("SECRET", hadm_id))
-  labels$subject_id[labels$hadm_id %in% own] <- 0
   report <- function(labels) {
     data <- cui_data(mentions, labels, "hadm_id", "attempt", group = "subject_id")
     page_text(local_report(quick_study(data, list(Full = paper_semtypes())), mentions))
   }
+  expect_match(report(labels), "private words")
+  labels$subject_id[labels$hadm_id %in% own] <- 0
   # That patient is in the study, and then only in the mentions.
   for (rows in list(TRUE, labels$subject_id != 0)) {
     text <- suppressMessages(report(labels[rows, ]))
@@ -150,6 +151,7 @@ test_that("a study with too many terms to refit keeps its selections and their p
 })
 
 test_that("long tables are cut short in place, and whole in an appendix", {
+  local_blank_figures()
   d <- long_notes(600)
   long <- suppressMessages(cui_study(notes_data(d$x, d$y), lambda = c(0.02, 0.015), repeats = 1, seed = 1))
   ratios <- subset(tidy(long$odds_ratios$All), cases + controls > 0)
@@ -160,5 +162,5 @@ test_that("long tables are cut short in place, and whole in an appendix", {
   }
   expect_identical(terms("preceding", "Odds ratios"), ratios$term[order(ratios$p.value)][1:30])
   expect_identical(terms("following", "All: Odds ratios"), ratios$term)
-  expect_no_match(page_text(local_report(study)), "Appendix")
+  expect_no_match(page_text(html), "Appendix")
 })

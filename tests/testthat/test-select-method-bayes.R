@@ -159,9 +159,9 @@ test_that("a study leads with the average, and its methods say what was done", {
   average <- select_cuis(again, method = "bayes", seed = resamples$splits$seed[1])
   expect_equal(resamples$splits$brier[1], glance(evaluate(average, again, resamples = 0))$brier)
 
-  skip_if_not_installed("htmltools")
-  page <- readLines(write_report(study, withr::local_tempfile(fileext = ".html")))
-  expect_match(page, "The model averages, with", all = FALSE)
+  skip_if_no_reports()
+  page <- report_source(write_report(study, withr::local_tempfile(fileext = ".html")))
+  expect_match(page, "The model averages, with")
   expect_no_match(page, "penalised models")
 })
 

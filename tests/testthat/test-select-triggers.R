@@ -50,6 +50,7 @@ test_that("spellings are pooled, and rare triggers can be hidden", {
   hidden <- triggers(c("C1", "C2"), mentions, min_docs = 3)
   expect_identical(tidy(hidden)$trigger, c("chest pain", NA))
   expect_identical(tidy(audit, min_docs = 3), tidy(hidden))
+  expect_length(grepRaw("rare", serialize(audit, NULL)), 1)
   expect_length(grepRaw("rare", serialize(hidden, NULL)), 0)
   expect_output(print(hidden), "fewer than 3 documents are hidden")
 })

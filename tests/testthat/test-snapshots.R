@@ -46,8 +46,8 @@ test_that("errors name the cause and the remedy", {
 })
 
 test_that("the report reads as it should", {
-  skip_if_not_installed("htmltools")
-  skip_if_not_installed("xml2")
+  skip_if_no_reports()
+  local_blank_figures()
   study$versions[] <- "0.0"
   file <- write_report(study, withr::local_tempfile(fileext = ".html"), study_mentions())
   prose <- xml2::xml_find_all(xml2::read_html(file), "//h1 | //h2 | //h3 | //p | //li | //caption | //figcaption")

@@ -31,6 +31,7 @@ test_that("Table 2 counts each type's concepts", {
 })
 
 test_that("Table 3 has glm()'s training estimates and the test rows' frequencies", {
+  skip_if_no_profiles()
   two <- quick_study(data, list(Full = c("C0038663", "C0020538", "C1306597"), Reduced = "C0038663"))
   table <- paper_table(two, 3)
   split <- split_data(data, seed = 1)

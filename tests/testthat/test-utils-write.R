@@ -1,13 +1,14 @@
-# What `code` says in a new R process that cannot make a file larger than 8 KiB, as on a disk that fills up.
-said_on_a_full_disk <- function(code) {
+# What each call says in a new R process that cannot make a file larger than 8 KiB, as on a disk that fills up.
+said_on_a_full_disk <- function(calls) {
   skip_on_os("windows")
   skip_on_cran()
   script <- withr::local_tempfile(lines = c(
     sprintf(".libPaths(%s)", deparse1(.libPaths())),
-    sprintf("tryCatch(%s, error = function(error) cat(conditionMessage(error)))", deparse1(code, "\n"))
+    'tell <- function(error) writeLines(gsub("[[:space:]]+", " ", conditionMessage(error)))',
+    sprintf("invisible(tryCatch(%s, error = tell))", vapply(calls, deparse1, "", "\n"))
   ))
   command <- paste("trap '' XFSZ; ulimit -f 8; exec", shQuote(file.path(R.home("bin"), "Rscript")), shQuote(script))
-  paste(system2("sh", c("-c", shQuote(command)), stdout = TRUE, stderr = TRUE), collapse = " ")
+  system2("sh", c("-c", shQuote(command)), stdout = TRUE, stderr = FALSE)
 }
 
 everything_in <- function(folder) {
@@ -36,21 +37,20 @@ test_that("a file keeps its permissions, and a link its target", {
   expect_identical(format(file.mode(path)), "600")
 })
 
-test_that("a write that fails leaves the old file and nothing else", {
+test_that("a failed write leaves the old file, no part of a cohort, and no part of a note for MetaMap", {
   path <- write_output("old", "report.html")
-  # The first overflows only when the file is closed.
-  for (size in c(8200, 1e6)) {
-    expect_match(said_on_a_full_disk(bquote(cuiselect:::write_whole(raw(.(size)), .(path)))), "Cannot write")
-    expect_identical(readLines(path), "old")
-    expect_identical(everything_in(dirname(path)), "report.html")
-  }
-})
-
-test_that("no part of a cohort is left, and MetaMap is never given part of a note", {
   folder <- withr::local_tempdir()
-  expect_match(said_on_a_full_disk(bquote(cuiselect::simulate_cohort(.(folder), n = 20, seed = 1))), "Cannot write")
   command <- local_stand_in()
-  run <- bquote(cuiselect::run_metamap(c(a = strrep("fever ", 1e4)), .(folder), .(command)))
-  expect_match(said_on_a_full_disk(run), "Cannot write")
+  said <- said_on_a_full_disk(rlang::exprs(
+    # The first overflows only when the file is closed.
+    cuiselect:::write_whole(raw(8200), !!path),
+    cuiselect:::write_whole(raw(1e6), !!path),
+    cuiselect::simulate_cohort(!!folder, n = 20, seed = 1),
+    cuiselect::run_metamap(c(a = strrep("fever ", 1e4)), !!folder, !!command)
+  ))
+  expect_identical(grepl("Cannot write", said), rep(TRUE, 4), info = toString(said))
+  expect_identical(readLines(path), "old")
+  expect_identical(everything_in(dirname(path)), "report.html")
   expect_length(everything_in(folder), 0)
+  expect_false(file.exists(file.path(dirname(command), "calls")))
 })
