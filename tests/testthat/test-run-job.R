@@ -39,7 +39,7 @@ umls <- local_files(
   MRCONSO.RRF = rep(conso_rows("C0000001", "Fievre", "FRE"), 2e4), MRSTY.RRF = "C0000001|T184|||AT1||"
 )
 
-# For each routine in C++: a call that reaches it, and a change to its arguments that leaves far too much work to finish.
+# For each routine in C++: a call that reaches it, and a change to its arguments that leaves too much work to finish.
 endless_jobs <- list(
   cpp_repeat_cv = list(
     quote(cuiselect::select_cuis(simulated, repeats = 2, seed = 1)),
