@@ -22,8 +22,8 @@ enum class Vectors : std::uint8_t { kPortable, kAvx2, kAvx512 };
 inline Vectors widest_vectors() {
 #ifdef CUISELECT_HAS_WIDE_KERNELS
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    const bool has_512 =
-        __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+    const bool has_512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+                         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
     return has_512 ? Vectors::kAvx512 : Vectors::kAvx2;
   }
 #endif
