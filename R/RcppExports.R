@@ -77,6 +77,10 @@ cpp_grains <- function() {
     .Call(`_cuiselect_cpp_grains`)
 }
 
+cpp_kernel_count <- function() {
+    .Call(`_cuiselect_cpp_kernel_count`)
+}
+
 cpp_fingerprints <- function(x, names, by_value) {
     .Call(`_cuiselect_cpp_fingerprints`, x, names, by_value)
 }

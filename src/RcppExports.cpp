@@ -233,6 +233,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_kernel_count
+int cpp_kernel_count();
+RcppExport SEXP _cuiselect_cpp_kernel_count() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_count());
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fingerprints
 Rcpp::List cpp_fingerprints(SEXP x, const Rcpp::CharacterVector& names, bool by_value);
 RcppExport SEXP _cuiselect_cpp_fingerprints(SEXP xSEXP, SEXP namesSEXP, SEXP by_valueSEXP) {
@@ -471,6 +480,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuiselect_cpp_repeat_cv", (DL_FUNC) &_cuiselect_cpp_repeat_cv, 6},
     {"_cuiselect_cpp_tally_selections", (DL_FUNC) &_cuiselect_cpp_tally_selections, 3},
     {"_cuiselect_cpp_grains", (DL_FUNC) &_cuiselect_cpp_grains, 0},
+    {"_cuiselect_cpp_kernel_count", (DL_FUNC) &_cuiselect_cpp_kernel_count, 0},
     {"_cuiselect_cpp_fingerprints", (DL_FUNC) &_cuiselect_cpp_fingerprints, 3},
     {"_cuiselect_cpp_link_rows", (DL_FUNC) &_cuiselect_cpp_link_rows, 2},
     {"_cuiselect_cpp_logit_dependences", (DL_FUNC) &_cuiselect_cpp_logit_dependences, 2},

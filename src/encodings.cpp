@@ -9,10 +9,10 @@
 // After those, since it uses size_t without declaring it.
 #include <R_ext/Riconv.h>
 
-#include "core/io/decoders.h"
-
 namespace cuiselect {
 namespace {
+
+constexpr std::size_t kLongestCharacter = 4;  // in bytes of UTF-8
 
 class IconvDecoder {
  public:
@@ -24,7 +24,7 @@ class IconvDecoder {
 
   Text operator()(Text bytes, bool last) {
     pending_.append(bytes);
-    decoded_.resize(io::kLongestCharacter * (pending_.size() + 1) + 1);
+    decoded_.resize(kLongestCharacter * (pending_.size() + 1) + 1);
     const char* in = pending_.data();
     char* out = decoded_.data();
     std::size_t in_left = pending_.size();
@@ -45,26 +45,6 @@ class IconvDecoder {
   std::string pending_;
   std::string decoded_;
 };
-
-// Nothing unless each byte by itself gives a character, or the NUL of an error.
-std::optional<io::ByteTable> find_byte_table(const std::string& encoding) {
-  IconvDecoder decode(encoding);
-  io::ByteTable table;
-  for (std::size_t code = 0; code < table.size(); ++code) {
-    const char byte = static_cast<char>(code);
-    const Text character = decode({&byte, 1}, false);
-    if (character.empty() || character.size() > io::kLongestCharacter) return std::nullopt;
-    table[code].size = static_cast<std::uint8_t>(character.copy(table[code].bytes.data(), character.size()));
-  }
-  return table;
-}
-
-// Systems differ in the order that they assume with no mark, so iconv is asked.
-std::optional<io::Utf16Decoder> find_utf16(const std::string& encoding) {
-  if (encoding != "UTF-16" && encoding != "UTF-16LE" && encoding != "UTF-16BE") return std::nullopt;
-  const bool big_endian = IconvDecoder(encoding)({"\0A", 2}, true) == "A";
-  return io::Utf16Decoder(big_endian, encoding == "UTF-16");
-}
 
 // A worker's handle on a converter that R's thread opens, runs and closes.
 class ErrandDecoder {
@@ -97,8 +77,6 @@ io::Decoder new_decoder(const std::string& encoding) {
 
 std::function<io::Decoder()> decoders_for_workers(const std::string& encoding, Errands& errands) {
   if (encoding == "UTF-8") return [] { return io::Decoder(); };
-  if (const auto decoder = find_utf16(encoding)) return [decoder = *decoder] { return decoder; };
-  if (const auto table = find_byte_table(encoding)) return [table = *table] { return io::ByteDecoder(table); };
   return [encoding, &errands] {
     const auto decoder = std::make_shared<ErrandDecoder>(encoding, errands);
     return [decoder](Text bytes, bool last) { return decoder->decode(bytes, last); };

@@ -12,8 +12,7 @@ namespace cuiselect {
 // Only R's thread may use or destroy it.
 io::Decoder new_decoder(const std::string& encoding);
 
-// Makes decoders for workers. UTF-16 and the encodings with a byte to a character they decode themselves; any other is
-// one of the job's `errands`. The decoders must not outlast the result.
+// Makes decoders for workers, which have R's thread convert as one of the job's `errands`.
 std::function<io::Decoder()> decoders_for_workers(const std::string& encoding, Errands& errands);
 
 }  // namespace cuiselect

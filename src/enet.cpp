@@ -202,3 +202,7 @@ Rcpp::List cpp_grains() {
   return Rcpp::List::create(Named("repeats") = static_cast<int>(enet::kRepeatsPerGroup),
                             Named("pairs") = enet::kFloatLanes / 2);
 }
+
+// How many of the portable, AVX2 and AVX-512 kernels this build can run on this processor.
+// [[Rcpp::export(rng = false)]]
+int cpp_kernel_count() { return static_cast<int>(cuiselect::widest_vectors()) + 1; }

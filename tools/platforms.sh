@@ -20,6 +20,10 @@ install() {
 build() {
   make --silent --jobs="$(nproc)" --file=../root/tests/core/Makefile \
     CXX="$1" CXXFLAGS="$2" CPPFLAGS="-isystem ../include" LDFLAGS="${3:-}"
+  if ! grep -q "Fast math" <($1 $2 -std=c++17 -ffast-math -I../root/src -E ../root/src/core/enet/solver.cpp 2>&1 >/dev/null); then
+    echo "-ffast-math was not refused."
+    exit 1
+  fi
 }
 
 # With sanitizers, clang compiles the solver in a third of GCC's time.

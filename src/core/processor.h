@@ -8,7 +8,7 @@
 #elif defined(__x86_64__) && __GNUC__ >= 10
 #define CUISELECT_HAS_WIDE_KERNELS
 // GCC on Windows misaligns AVX values on the stack (its bug 54412). Only these moves mind, so the assembler is given
-// their unaligned twins. tools/windows.sh checks that none is left.
+// their unaligned twins. tools/platforms.sh checks that none is left.
 #define CUISELECT_RENAME(from, to) ".macro " #from " operands:vararg\n" #to " \\operands\n.endm\n"
 asm(CUISELECT_RENAME(vmovaps, vmovups) CUISELECT_RENAME(vmovapd, vmovupd) CUISELECT_RENAME(vmovdqa, vmovdqu)
         CUISELECT_RENAME(vmovdqa32, vmovdqu32) CUISELECT_RENAME(vmovdqa64, vmovdqu64));

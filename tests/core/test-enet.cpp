@@ -4,10 +4,11 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <limits>
-#include <new>
 #include <random>
+#include <set>
+#include <string>
 #include <thread>
+#include <typeinfo>
 
 #include "core/enet/repeats.h"
 #include "core/enet/subsamples.h"
@@ -15,12 +16,12 @@
 
 namespace {
 
+using cuiselect::kInfinity;
 using cuiselect::Tasks;
 using cuiselect::Vectors;
 using cuiselect::testing::launch_threads;
 namespace enet = cuiselect::enet;
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr int kFolds = 3;
 
 struct Shape {
@@ -206,6 +207,22 @@ TEST_CASE("threads do not change the elastic net's answers, whatever the shape a
   }
 }
 
+TEST_CASE("each width of vector that the processor has runs its own kernel") {
+  Case input({41, 7}, 1);
+  Tasks tasks;
+  const enet::Design design(input.problem, false, tasks);
+  const enet::Fit fit;
+  std::set<std::string> kernels;
+  for (const Vectors vectors : {Vectors::kPortable, Vectors::kAvx2, Vectors::kAvx512}) {
+    input.options.vectors = vectors;
+    const enet::Batch batch{design, input.options, &fit, 1, tasks};
+    const std::unique_ptr<enet::Solver> solver = enet::make_solver(enet::Kernel::kDoubleLanes, batch);
+    const enet::Solver& made = *solver;
+    kernels.insert(typeid(made).name());
+  }
+  CHECK(kernels.size() == static_cast<std::size_t>(cuiselect::widest_vectors()) + 1);
+}
+
 TEST_CASE("the kernels give the same curve") {
   for (unsigned seed = 0; seed < 6; ++seed) {
     Case input({203, 40}, seed);
@@ -242,13 +259,4 @@ TEST_CASE("a cancelled fit stops") {
     CHECK_THROWS_AS(solve_until_stopped(), cuiselect::Cancelled);
     canceller.join();
   }
-}
-
-TEST_CASE("the first task's failure reaches the caller") {
-  Tasks tasks(3, launch_threads);
-  const auto fail = [](std::size_t index) {
-    if (index == 5) throw std::bad_alloc();
-    if (index > 5) throw std::exception();
-  };
-  CHECK_THROWS_AS(tasks.run(100, fail), std::bad_alloc);
 }

@@ -73,28 +73,12 @@ kkt_violation <- function(fit, arguments) {
   }, 0))
 }
 
-# The kernels that this processor runs. Asking for a wider one would run the widest of these again.
-processor_kernels <- function() {
-  if (R.version$arch != "x86_64") {
-    return("portable")
+# Asking for a kernel that this processor lacks would run a narrower one again. tests/core checks that the rest differ.
+for_each_kernel <- function(test) {
+  for (kernel in c("portable", "avx2", "avx512")[seq_len(cpp_kernel_count())]) {
+    withr::with_options(list(cuiselect.vectors = kernel, cuiselect.portable = NULL), test())
   }
-  # Only Linux lists the processor's instructions. Elsewhere it is better to repeat a kernel than to miss one.
-  if (!file.exists("/proc/cpuinfo")) {
-    return(c("portable", "avx2", "avx512"))
-  }
-  flags <- strsplit(grep("^flags", readLines("/proc/cpuinfo"), value = TRUE)[1], "\\s+")[[1]]
-  has <- function(...) all(c("avx2", "fma", ...) %in% flags)
-  c("portable", if (has()) "avx2", if (has("avx512f", "avx512dq", "avx512vl")) "avx512")
 }
-
-for_each_kernel <- local({
-  kernels <- processor_kernels()
-  function(test) {
-    for (kernel in kernels) {
-      withr::with_options(list(cuiselect.vectors = kernel, cuiselect.portable = NULL), test())
-    }
-  }
-})
 
 # What `fit()` gives under each kernel. Kernels that agree to the last bit need only one comparison with an oracle.
 kernel_results <- function(fit) {

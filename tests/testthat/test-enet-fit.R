@@ -3,7 +3,7 @@ test_that("each of the processor's kernels is asked for once, whatever the user'
   d <- logistic_example()
   asked <- character()
   for_each_kernel(function() asked <<- c(asked, quick_selection(d$x, d$y)$settings$vectors))
-  expect_identical(asked, processor_kernels())
+  expect_identical(asked, c("portable", "avx2", "avx512")[seq_len(cpp_kernel_count())])
   withr::local_options(cuiselect.portable = NULL, cuiselect.vectors = "sse")
   expect_says(enet(d$x, d$y), "cuiselect.vectors.*must be one of")
 })

@@ -99,3 +99,7 @@ test_that("text in place of a path or an id is not quoted", {
   files <- c(write_output(fever_record("CANARY took tablets")), write_output(fever_record("CANARY took tablets")))
   expect_discreet(read_mmi(files), "more than one file")
 })
+
+test_that("an encoding that holds a letter back, in case an accent follows, loses none at the end of a file", {
+  expect_identical(cpp_read_text(write_output(charToRaw("ab"), "t.txt"), "windows-1258", 1e6)$text, "ab")
+})

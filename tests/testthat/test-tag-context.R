@@ -17,7 +17,11 @@ test_that("negation runs to the end of its clause", {
   )
 })
 
-test_that("so it does backwards, and in forms", {
+test_that("a letter of another alphabet is not a space, whether or not char is signed", {
+  expect_tags(dictionary, "No \u0416+ fever.", "F:n", "No K+ fever.", "F:n")
+})
+
+test_that("negation also runs backwards, and in forms", {
   expect_tags(
     dictionary,
     "Fever workup was negative for overdose.", "F O:n", "She was ruled out for overdose.", "O:n",
