@@ -92,17 +92,3 @@ check_level_counts <- function(levels, y, remedy, call) {
     ), call = call)
   }
 }
-
-#' New rows' covariate as it was in training, where a few rows' text was read the other way
-#' @param levels Character vector: its training levels, or `NULL` if it was numeric.
-#' @noRd
-as_trained <- function(value, levels) {
-  as_number <- function(text) parse_numbers(as.character(text), ".", ",")
-  if (is.null(levels) && !is.numeric(value) && !anyNA(as_number(value[!is.na(value)]))) {
-    return(as_number(value))
-  }
-  if (!is.null(levels) && is.numeric(value)) {
-    return(data.table::fcoalesce(levels[match(value, as_number(levels))], as.character(value)))
-  }
-  value
-}

@@ -42,35 +42,6 @@ learn_features <- function(rows, weighting = NULL, min_docs = 1, call = caller_e
   features
 }
 
-learn_levels <- function(covariates) {
-  lapply(covariates, function(value) if (!is.numeric(value)) levels(droplevels(as.factor(value))))
-}
-
-typical_value <- function(value, name, call) {
-  if (all(is.na(value))) {
-    cli::cli_abort("Covariate {.val {name}} is missing in every training row.", call = call)
-  }
-  if (is.numeric(value)) mean(value, na.rm = TRUE) else names(which.max(table(value)))
-}
-
-document_counts <- function(values) {
-  if (inherits(values, "dgCMatrix") && all(values@x != 0)) diff(values@p) else unname(Matrix::colSums(values != 0))
-}
-
-#' For each column, how many cases and how many controls have it
-#' @param x A dgCMatrix with no stored zeros.
-#' @param y Integer vector of 0 and 1.
-#' @noRd
-class_counts <- function(x, y) {
-  cases <- column_totals(x, y[x@i + 1L])
-  list(cases = cases, controls = diff(x@p) - cases)
-}
-
-# `values` has a flag or an integer for each stored cell of `x`.
-column_totals <- function(x, values) {
-  diff(c(0L, cumsum(values))[x@p + 1L])
-}
-
 learn_tfidf <- function(counts) {
   idf <- log((1 + nrow(counts)) / (1 + document_counts(counts))) + 1
   list(idf = idf, typical_length = mean(tfidf_lengths(counts, idf)))
@@ -153,58 +124,6 @@ length_column <- function(counts, learnt) {
   matrix((log_lengths(counts) - learnt[["centre"]]) / learnt[["scale"]], dimnames = list(NULL, length_term))
 }
 
-check_same_counting <- function(features, rows, call) {
-  moved <- as.character(features$merged[names(rows$merged)])
-  is_used <- names(rows$merged) %in% features$terms$term | rows$merged %in% features$terms$term
-  if (any(is_used & !(moved[seq_along(rows$merged)] == rows$merged) %in% TRUE)) {
-    cli::cli_abort(
-      "The data's concepts were pooled otherwise than in training. Leave out {.fn merge_cuis}.", call = call
-    )
-  }
-  if (!is.null(features$window) && !is.null(rows$window) && any(features$window != rows$window)) {
-    cli::cli_warn(
-      "The data's window has {.arg before} and {.arg after} of {rows$window} days, but in training {features$window}."
-    )
-  }
-  for (arg in c("negation", "omit")) {
-    if (!is.null(features[[arg]]) && !identical(features[[arg]], rows[[arg]])) {
-      cli::cli_abort(c(
-        "The data has {.code {arg} = {deparse1(rows[[arg]])}}, but the training data had
-         {.code {deparse1(features[[arg]])}}.",
-        i = "Give {.fn cui_data} the same {.arg {arg}} as in training."
-      ), call = call)
-    }
-  }
-}
-
-#' Which rows have none of `columns`?
-#' @noRd
-blank_rows <- function(counts, columns) {
-  as.vector(counts %*% replace(numeric(ncol(counts)), columns, 1)) == 0
-}
-
-# Rows with no known concept all get the intercept, which looks like a prediction. A few such rows are ordinary, as
-# many as in training; more mean another vocabulary.
-check_shared_concepts <- function(features, counts, vocabulary, call) {
-  blank <- sum(blank_rows(counts, colnames(counts) %in% vocabulary))
-  if (blank <= nrow(counts) / 2 || length(vocabulary) == 0) {
-    return(invisible())
-  }
-  share <- max(features$blank_share %||% 0.5, if (sum(document_counts(counts) > 0) < 3) 0.02)
-  # A model's file has only its own concepts, which most rows lack.
-  share <- if (isTRUE(features$is_partial)) 0.98 else share
-  if (stats::pbinom(blank - 1, nrow(counts), share, lower.tail = FALSE) > 1e-4) {
-    return(invisible())
-  }
-  remedy <- c(i = "Check that the notes went through the same tool, vocabulary and filters as the training notes.")
-  if (blank == nrow(counts)) {
-    cli::cli_abort(c("The data shares no concept with the training data.", remedy), call = call)
-  }
-  if (share < 0.1) {
-    cli::cli_warn(c("{blank} of {nrow(counts)} rows have no concept that the training data had.", remedy))
-  }
-}
-
 concept_columns <- function(features, rows, wanted, call) {
   values <- rows$values
   if (!identical(colnames(values), wanted)) {
@@ -242,48 +161,4 @@ weight_counts <- function(counts, weighting, tfidf = learn_tfidf(counts)) {
     counts@x <- counts@x * rep.int(tfidf$idf, diff(counts@p)) * scale[counts@i + 1L]
   }
   counts
-}
-
-#' Numeric covariates as they are, and an indicator for each level of the others but the first
-#' @param levels Named list: a covariate's training levels, or `NULL` if it is numeric.
-#' @param covariates A data frame.
-#' @param fill Named list: what to put for a missing value.
-#' @noRd
-covariate_matrix <- function(levels, covariates, call, fill = NULL) {
-  absent <- setdiff(names(levels), names(covariates))
-  if (length(absent) > 0) {
-    cli::cli_abort(c(
-      "The data lacks the covariate{?s} {.val {absent}}.",
-      i = "Give {.fn cui_data} the same {.arg covariates} as in training."
-    ), call = call)
-  }
-  columns <- lapply(names(levels), function(name) {
-    value <- as_trained(covariates[[name]], levels[[name]])
-    if (anyNA(value)) {
-      value <- replace(as.vector(value), is.na(value), fill[[name]] %||% cli::cli_abort(
-        "Covariate {.val {name}} has missing values, and the fit has none to put for them. Fit it again.", call = call
-      ))
-    }
-    if (is.null(levels[[name]])) {
-      if (!is.numeric(value)) {
-        cli::cli_abort("Covariate {.val {name}} was numeric in training; here it is not.", call = call)
-      }
-      return(matrix(as.numeric(value), dimnames = list(NULL, name)))
-    }
-    unseen <- sum(!value %in% levels[[name]])
-    if (unseen > 0) {
-      cli::cli_warn(
-        "{unseen} row{?s} {?has/have} a level of {.val {name}} that no training row has: treated as its first level."
-      )
-    }
-    others <- levels[[name]][-1]
-    indicators <- outer(as.character(value), others, "==") + 0
-    colnames(indicators) <- indicator_names(name, levels[[name]])
-    indicators
-  })
-  do.call(cbind, columns)
-}
-
-indicator_names <- function(name, levels) {
-  sprintf("%s=%s", name, levels[-1])
 }

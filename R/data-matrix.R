@@ -33,3 +33,21 @@ join_columns <- function(x, same_as) {
 row_sizes <- function(x) {
   tabulate(x@i + 1L, nrow(x))
 }
+
+document_counts <- function(values) {
+  if (inherits(values, "dgCMatrix") && all(values@x != 0)) diff(values@p) else unname(Matrix::colSums(values != 0))
+}
+
+#' For each column, how many cases and how many controls have it
+#' @param x A dgCMatrix with no stored zeros.
+#' @param y Integer vector of 0 and 1.
+#' @noRd
+class_counts <- function(x, y) {
+  cases <- column_totals(x, y[x@i + 1L])
+  list(cases = cases, controls = diff(x@p) - cases)
+}
+
+# `values` has a flag or an integer for each stored cell of `x`.
+column_totals <- function(x, values) {
+  diff(c(0L, cumsum(values))[x@p + 1L])
+}

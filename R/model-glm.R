@@ -98,73 +98,6 @@ pick_terms <- function(terms, wanted, arg = caller_arg(wanted), call = caller_en
   picked
 }
 
-#' @rdname cui_model
-#' @export
-anova.cui_model <- function(object, ..., interval = NULL) {
-  is_alone <- !any(vapply(list(...), inherits, NA, "glm"))
-  is_weighted <- !is.null(object$training$weights)
-  if (is_alone && (is_weighted || choose_interval(interval, object) == "wald")) {
-    return(sequential_wald_tests(object))
-  }
-  if (is_weighted) {
-    cli::cli_abort(c(
-      "Deviances cannot compare models that have sampling weights.",
-      i = "Use {.fn compare_models} on their test performance."
-    ))
-  }
-  if (object$firth) {
-    object$method <- firth_glm_fit
-  }
-  stats::anova(as_plain_glm(object), ...)
-}
-
-as_plain_glm <- function(model) {
-  fields <- c(unclass(model), list(model = model$model, qr = model$qr, x = stats::model.matrix(model)))
-  structure(fields, class = c("glm", "lm"))
-}
-
-# The Wald statistics of dropping all the terms from each one on differ by the squares of these effects.
-sequential_wald_tests <- function(model) {
-  reversed <- rev(seq_len(model$rank))
-  effects <- forwardsolve(t(chol(model$covariance[reversed, reversed])), model$coefficients[reversed])
-  statistic <- rev(effects)[-1]^2
-  test_table(
-    names(model$coefficients)[-1], "Wald", statistic, stats::pchisq(statistic, 1, lower.tail = FALSE),
-    "Wald tests of terms added in order, first to last"
-  )
-}
-
-test_table <- function(terms, name, statistic, p_value, heading) {
-  table <- data.frame(rep(1, length(terms)), unname(statistic), unname(p_value), row.names = terms)
-  structure(table, names = c("Df", name, "Pr(>Chi)"), heading = heading, class = c("anova", "data.frame"))
-}
-
-# As much of glm.fit() as anova() needs. `x` starts with the intercept.
-firth_glm_fit <- function(x, y, ...) {
-  sample <- list(x = as_sparse(x[, -1, drop = FALSE]), y = y)
-  glm_fields(c(cpp_logit_fit(sample$x, y, numeric(), TRUE, new_job(1)), firth = TRUE), sample)
-}
-
-#' @rdname cui_model
-#' @export
-drop1.cui_model <- function(object, scope, ..., interval = NULL) {
-  interval <- choose_interval(interval, object)
-  is_weighted <- !is.null(object$training$weights)
-  if (!object$firth && !is_weighted && interval == "profile") {
-    return(stats::drop1(as_plain_glm(object), scope, ...))
-  }
-  terms <- names(object$coefficients)[-1]
-  if (!missing(scope)) {
-    terms <- pick_terms(terms, if (inherits(scope, "formula")) all.vars(scope) else scope, arg = "scope")
-  }
-  tests <- training_intervals(object, terms, 0.95, interval, default_threads())
-  kind <- if (interval == "wald") "Wald" else if (object$firth) "Penalised likelihood-ratio" else "Likelihood-ratio"
-  test_table(
-    terms, if (interval == "wald") "Wald" else "LRT", tests[, "statistic"], tests[, "p.value"],
-    paste0(kind, " tests of single terms", if (is_weighted) ", divided by their design effects")
-  )
-}
-
 #' @method update cui_model
 #' @export
 update.cui_model <- function(object, ...) {
@@ -271,4 +204,51 @@ describe_rows <- function(y, event, kind = NULL) {
     "%s (%s with outcome %s)", paste(c(format_count(length(y)), kind, "rows"), collapse = " "),
     format_count(sum(y)), encodeString(event, quote = "\"")
   )
+}
+
+#' What `glm()` would return, less its two dense matrices (see `$.cui_model`)
+#' @noRd
+glm_fields <- function(fit, sample) {
+  x <- sample$x
+  y <- sample$y
+  weights <- as.numeric(weights_of(sample))
+  family <- portable_binomial()
+  link <- fit$coefficients[[1]] + as.vector(x %*% fit$coefficients[-1])
+  fitted <- family$linkinv(link)
+  deviance_at <- function(probability) sum(family$dev.resids(y, probability, weights))
+  # Firth's penalty adds half an event and half a non-event to the intercept-only model.
+  prevalence <- (sum(weights * y) + fit$firth / 2) / (sum(weights) + fit$firth)
+  rank <- length(fit$coefficients)
+  formula <- model_formula(as.character(colnames(x)))
+  list(
+    coefficients = fit$coefficients,
+    covariance = if (is.null(sample$weights)) fit$covariance else design_covariance(fit, sample),
+    unadjusted_covariance = if (!is.null(sample$weights)) fit$covariance,
+    residuals = (y - fitted) / family$mu.eta(link),
+    fitted.values = fitted, rank = rank, family = family, linear.predictors = link, deviance = deviance_at(fitted),
+    aic = deviance_at(fitted) + 2 * rank, null.deviance = deviance_at(prevalence), iter = fit$iterations,
+    weights = weights * family$mu.eta(link), prior.weights = weights, df.residual = length(y) - rank,
+    df.null = length(y) - 1L, y = as.numeric(y), converged = TRUE, boundary = FALSE,
+    call = call("refit", quote(selection), quote(x)), formula = formula,
+    terms = structure(
+      stats::terms(formula),
+      dataClasses = stats::setNames(rep("numeric", rank), all.vars(formula))
+    ),
+    control = stats::glm.control(), method = "glm.fit", xlevels = list()
+  )
+}
+
+# binomial()'s functions capture the frame that made them, though they need nothing in it.
+portable_binomial <- function() {
+  family <- stats::binomial()
+  for (name in names(Filter(is.function, family))) {
+    environment(family[[name]]) <- asNamespace("stats")
+  }
+  family
+}
+
+model_formula <- function(terms) {
+  response <- utils::tail(make.unique(c(terms, ".outcome")), 1)
+  right <- Reduce(function(left, term) call("+", left, term), lapply(terms, as.name)) %||% 1
+  stats::as.formula(call("~", as.name(response), right), env = baseenv())
 }

@@ -147,53 +147,6 @@ rows_with_event <- function(x, y, event, part, outcome, call = caller_env()) {
   rows
 }
 
-#' What `glm()` would return, less its two dense matrices (see `$.cui_model`)
-#' @noRd
-glm_fields <- function(fit, sample) {
-  x <- sample$x
-  y <- sample$y
-  weights <- as.numeric(weights_of(sample))
-  family <- portable_binomial()
-  link <- fit$coefficients[[1]] + as.vector(x %*% fit$coefficients[-1])
-  fitted <- family$linkinv(link)
-  deviance_at <- function(probability) sum(family$dev.resids(y, probability, weights))
-  # Firth's penalty adds half an event and half a non-event to the intercept-only model.
-  prevalence <- (sum(weights * y) + fit$firth / 2) / (sum(weights) + fit$firth)
-  rank <- length(fit$coefficients)
-  formula <- model_formula(as.character(colnames(x)))
-  list(
-    coefficients = fit$coefficients,
-    covariance = if (is.null(sample$weights)) fit$covariance else design_covariance(fit, sample),
-    unadjusted_covariance = if (!is.null(sample$weights)) fit$covariance,
-    residuals = (y - fitted) / family$mu.eta(link),
-    fitted.values = fitted, rank = rank, family = family, linear.predictors = link, deviance = deviance_at(fitted),
-    aic = deviance_at(fitted) + 2 * rank, null.deviance = deviance_at(prevalence), iter = fit$iterations,
-    weights = weights * family$mu.eta(link), prior.weights = weights, df.residual = length(y) - rank,
-    df.null = length(y) - 1L, y = as.numeric(y), converged = TRUE, boundary = FALSE,
-    call = call("refit", quote(selection), quote(x)), formula = formula,
-    terms = structure(
-      stats::terms(formula),
-      dataClasses = stats::setNames(rep("numeric", rank), all.vars(formula))
-    ),
-    control = stats::glm.control(), method = "glm.fit", xlevels = list()
-  )
-}
-
-# binomial()'s functions capture the frame that made them, though they need nothing in it.
-portable_binomial <- function() {
-  family <- stats::binomial()
-  for (name in names(Filter(is.function, family))) {
-    environment(family[[name]]) <- asNamespace("stats")
-  }
-  family
-}
-
-model_formula <- function(terms) {
-  response <- utils::tail(make.unique(c(terms, ".outcome")), 1)
-  right <- Reduce(function(left, term) call("+", left, term), lapply(terms, as.name)) %||% 1
-  stats::as.formula(call("~", as.name(response), right), env = baseenv())
-}
-
 term_names <- function(model, terms) {
   c(model$selected$name, model$members$name)[match(terms, c(model$selected$term, model$members$term))]
 }
@@ -227,11 +180,4 @@ explain_refit <- function(model) {
       sprintf("Separating %s: %s.", names(separating), vapply(separating, labels, ""))
     )
   }
-}
-
-# For text with no markup. cli's formatting would cost several times as much as the fit.
-inform_plainly <- function(heading, items = character()) {
-  width <- getOption("cli.condition_width", getOption("width")) - 2
-  lines <- lapply(strwrap(c(heading, items), width, simplify = FALSE), paste, collapse = "\n  ")
-  rlang::inform(rlang::set_names(unlist(lines), c("i", rep("*", length(items)))))
 }

@@ -1,12 +1,6 @@
-# The parts of a report that give its models and their performance.
+# The parts of a report that give its models' performance.
 
 threshold_metrics <- c("precision", "recall", "specificity", "f1", "npv")
-
-#' Has the confusion matrix a small cell, which the metrics at its threshold would give away?
-#' @noRd
-has_small_cell <- function(performance, least, threshold = performance$threshold) {
-  any(is_small(table(performance$y, performance$probability >= threshold), least))
-}
 
 performance_section <- function(study, least, replicates, threads) {
   hide <- function(shown, performances, columns) {
@@ -93,85 +87,4 @@ subgroup_report <- function(performance, name, least) {
     shown[c("Recall", "Precision")] <- NULL
   }
   report_table(shown, paste("Performance in subgroups, with 95% intervals,", name))
-}
-
-equation_section <- function(study, least) {
-  tables <- Map(function(model, name) {
-    terms <- names(stats::coef(model))
-    shown <- data.frame(
-      Term = concept_label(terms, term_names(model, terms), Inf), Coefficient = sprintf("%.6g", stats::coef(model))
-    )
-    report_table(
-      shown, paste("The equation of the refitted model,", name), describe_terms(model, study$settings$imputed, least)
-    )
-  }, refitted(study$models), names(refitted(study$models)))
-  if (length(tables) > 0) {
-    report_section("The models", htmltools::p(
-      "The predicted probability is 1 / (1 + exp(-L)), where L is the intercept plus each term's value times its",
-      "coefficient. These are the training rows' coefficients, for prediction and not for inference.",
-      if (is_average(study$selections[[1]])) "The model average is too long to print; write_model() gives it."
-    ), unname(tables))
-  }
-}
-
-#' @param imputed Character vector: the covariates that had missing values. The mean of a rare one gives its count away.
-#' @noRd
-describe_terms <- function(model, imputed, least) {
-  features <- model$features
-  coding <- c(
-    binary = "1 if the row has it and otherwise 0", count = "its number of mentions",
-    tfidf = "its TF-IDF, whose weights are in the model's file from write_model()"
-  )
-  fill <- vapply(
-    features$fill[imputed], function(value) if (least > 1) "its mean or commonest level" else format(value, digits = 6),
-    ""
-  )
-  paste(c(
-    sprintf("A concept's value is %s.", coding[[features$weighting]]),
-    if (length(features$members) > 0) "A finding's is the largest of its members'; the odds ratios list them.",
-    if (length_term %in% names(stats::coef(model))) sprintf(
-      "Note length is (log(1 + n) - %.6g) / %.6g, where the row has n of the %s concepts that could be selected.",
-      features$length[["centre"]], features$length[["scale"]], format_count(sum(!features$terms$covariate))
-    ),
-    if (length_term %in% names(stats::coef(model))) "The file from write_model() lists those.",
-    if (length(features$merged) > 0) "The file from write_model() lists the members of each pooled concept.",
-    if (length(fill) > 0) sprintf(
-      "A missing covariate is taken as: %s.", paste(names(fill), fill, sep = ", ", collapse = "; ")
-    )
-  ), collapse = " ")
-}
-
-# Items as numbered by Collins and others (2024).
-tripod_section <- function(study, has_flow) {
-  has_subgroups <- length(study$settings$by) > 0
-  items <- rbind(
-    c("7", "Data preparation and checks", "Checks of the data; Methods"),
-    c("9a, 12b", "Candidate predictors and their coding", "Methods"),
-    c("11", "Missing data", if (length(study$settings$imputed) > 0) "Methods; Cohort" else "No covariate was missing"),
-    c("12a, 12c, 12e", "Partition, model building and measures", "Methods"),
-    c("15", "Output and threshold", "Methods; Performance on the test rows"),
-    if (has_flow) c("20a", "Flow of participants", "Cohort"),
-    if (!is.null(study$baseline)) c("20b, 20c", "Characteristics, for training and test rows", "Cohort"),
-    c("21", "Numbers of rows and events", "Cohort"),
-    if (length(refitted(study$models)) > 0) c("22", "The full model", "The models, with write_model()'s file"),
-    c(
-      "23a", paste0("Performance with intervals", if (has_subgroups) ", and in subgroups"),
-      "Performance on the test rows"
-    )
-  )
-  left <- c(
-    "1-6 (title, background, data sources and eligibility)",
-    "8, 9b and 9c (how the outcome and predictors were assessed)",
-    "10 (sample size)", "12d and 23b (clusters)", "12f, 12g, 13 and 24 (updating and imbalance)", "14 (fairness)",
-    "16-19 (settings, ethics, open science and involvement)", if (!has_flow) "20a (flow)",
-    if (!has_subgroups) "subgroups in 23a", "25-27 (discussion)"
-  )
-  report_section("TRIPOD+AI", report_table(
-    stats::setNames(as.data.frame(items), c("Item", "Topic", "Where")),
-    "The checklist's items that this report helps with",
-    c(
-      paste0("Left to the authors: ", paste(left, collapse = "; "), "."),
-      "Collins GS and others. TRIPOD+AI statement. BMJ 2024;385:e078378."
-    )
-  ))
 }

@@ -55,3 +55,36 @@ describe_column <- function(value, variable, part) {
   }
   data.frame(part, variable, rows, rows = length(value), row.names = NULL)
 }
+
+count_cohort <- function(split) {
+  count <- function(side) c(rows = nrow(side), cases = sum(side$y), groups = length(unique(side$group)))
+  counts <- rbind(count(split$train), count(split$test))
+  cohort <- data.frame(part = c("Training", "Test", "All"), rbind(counts, colSums(counts)))
+  if (is.null(split$train$group) || is.null(split$test$group)) cohort[1:3] else cohort
+}
+
+#' How many documents there are, and how many the four patients with the most have between them
+#' @noRd
+count_documents <- function(split) {
+  sizes <- unlist(lapply(list(split$train, split$test), function(side) {
+    notes <- if (is.null(side$notes)) rep(1, nrow(side)) else tabulate(match(side$notes, rownames(side)), nrow(side))
+    # With no groups, copies of a note are all that is known to be one patient's.
+    rowsum(notes, side$group %||% link_rows(row_table(side), rownames(side))$cluster)
+  }))
+  c(all = sum(sizes), largest_patients = sum(utils::head(sort(sizes, decreasing = TRUE), 4)))
+}
+
+#' What the methods text must know of the data
+#' @noRd
+describe_inputs <- function(split) {
+  train <- split$train
+  list(
+    outcome = train$outcome, event = train$event, negation = train$negation, omit = train$omit,
+    flags = union(train$flags, split$test$flags), covariates = names(train$covariates),
+    tagging = shared_tagging(list(train$tagging, split$test$tagging)), unit = if (!is.null(train$notes)) train$id,
+    window = train$window, test_window = split$test$window, merged = length(train$merged),
+    imputed = unique(names(Filter(anyNA, c(train$covariates, split$test$covariates)))),
+    umls = has_semtypes(train$concepts) && all(grepl(cui_pattern, train$concepts$cui)),
+    weighted = c(train = !is.null(train$weights), test = !is.null(split$test$weights))
+  )
+}

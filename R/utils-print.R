@@ -63,3 +63,10 @@ count_of <- function(count, noun) {
 tidy_frame <- function(x, row.names = NULL, optional = FALSE, ...) {
   tidy(x)
 }
+
+# For text with no markup. cli's formatting would cost several times as much as the fit.
+inform_plainly <- function(heading, items = character()) {
+  width <- getOption("cli.condition_width", getOption("width")) - 2
+  lines <- lapply(strwrap(c(heading, items), width, simplify = FALSE), paste, collapse = "\n  ")
+  rlang::inform(rlang::set_names(unlist(lines), c("i", rep("*", length(items)))))
+}

@@ -61,3 +61,12 @@ has_semtype <- function(semtypes, wanted) {
   distinct <- unique(semtypes)
   semtypes %in% distinct[vapply(strsplit(distinct, ",", fixed = TRUE), function(types) any(types %in% wanted), NA)]
 }
+
+#' Full names for comma-joined abbreviations
+#' @noRd
+semtype_names <- function(semtypes) {
+  vapply(strsplit(as.character(semtypes), ",", fixed = TRUE), function(types) {
+    full <- semantic_types$name[match(types, semantic_types$abbreviation)]
+    paste(stats::na.omit(data.table::fcoalesce(full, types)), collapse = "; ")
+  }, "")
+}
