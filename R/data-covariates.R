@@ -76,6 +76,10 @@ are_codes <- function(text, name) {
   codes
 }
 
+# A covariate may always have this many indicators. Beyond that, each needs some rows of the rarer outcome.
+free_indicators <- 10
+rows_per_indicator <- 5
+
 #' Refuse a covariate with so many levels that, unpenalised, they would fit the outcome and leave no concept to select
 #' @param levels Named integer vector: each covariate's number of levels.
 #' @param y Integer vector of 0 and 1.
@@ -83,11 +87,11 @@ are_codes <- function(text, name) {
 #' @noRd
 check_level_counts <- function(levels, y, remedy, call) {
   rarer <- min(sum(y), sum(1 - y))
-  swamping <- levels[levels - 1 > max(10, rarer / 5)]
+  swamping <- levels[levels - 1 > max(free_indicators, rarer / rows_per_indicator)]
   if (length(swamping) > 0) {
     cli::cli_abort(c(
       "Covariate {.field {names(swamping)[1]}} has {swamping[[1]]} categories, which would swamp the model: the rarer
-       outcome has {rarer} row{?s}, and each category needs about 5.",
+       outcome has {rarer} row{?s}, and each category needs about {rows_per_indicator}.",
       i = remedy
     ), call = call)
   }

@@ -30,6 +30,13 @@ blank_rows <- function(counts, columns) {
   as.vector(counts %*% replace(numeric(ncol(counts)), columns, 1)) == 0
 }
 
+# The share of rows that are expected to have no known concept: for a fit that did not record its own; at the least, for
+# data with hardly any concepts; and for a model's file, which has only its own concepts.
+blank_shares <- c(unrecorded = 0.5, least = 0.02, from_file = 0.98)
+
+# More such rows than that are remarked on only if they are this unlikely.
+blank_p_value <- 1e-4
+
 # Rows with no known concept all get the intercept, which looks like a prediction. A few such rows are ordinary, as
 # many as in training; more mean another vocabulary.
 check_shared_concepts <- function(features, counts, vocabulary, call) {
@@ -37,10 +44,13 @@ check_shared_concepts <- function(features, counts, vocabulary, call) {
   if (blank <= nrow(counts) / 2 || length(vocabulary) == 0) {
     return(invisible())
   }
-  share <- max(features$blank_share %||% 0.5, if (sum(document_counts(counts) > 0) < 3) 0.02)
-  # A model's file has only its own concepts, which most rows lack.
-  share <- if (isTRUE(features$is_partial)) 0.98 else share
-  if (stats::pbinom(blank - 1, nrow(counts), share, lower.tail = FALSE) > 1e-4) {
+  share <- if (isTRUE(features$is_partial)) {
+    blank_shares[["from_file"]]
+  } else {
+    has_few <- sum(document_counts(counts) > 0) < 3
+    max(features$blank_share %||% blank_shares[["unrecorded"]], if (has_few) blank_shares[["least"]])
+  }
+  if (stats::pbinom(blank - 1, nrow(counts), share, lower.tail = FALSE) > blank_p_value) {
     return(invisible())
   }
   remedy <- c(i = "Check that the notes went through the same tool, vocabulary and filters as the training notes.")

@@ -43,6 +43,10 @@ fit_fingerprints <- function(rows, features) {
   list(whole = whole %||% visible, visible = visible, digest = digest)
 }
 
+# Weaker fingerprints count only if more than this number, and this share, of the rows match.
+chance_matches <- c(visible = 4, brief = 10)
+chance_share <- 0.25
+
 #' Which of `rows` trained the fit?
 #' @param fit A selection or a model.
 #' @return A logical vector.
@@ -50,13 +54,14 @@ fit_fingerprints <- function(rows, features) {
 seen_rows <- function(fit, rows) {
   prints <- fit_fingerprints(rows, fit$features)
   seen <- logical(nrow(rows$values))
+  is_beyond_chance <- function(matches, kind) matches > max(chance_matches[[kind]], chance_share * length(seen))
   for (memory in fit$memories) {
     seen <- seen | identical(memory$digest, prints$digest) | (rows$key %||% NA) %in% memory$keys
     if (!identical(rows$copies, "ignore")) {
       # Notes that were read again with another filter match only in the fit's own concepts. So may a few others.
       alike <- prints$visible$content %in% memory$visible
-      seen <- seen | prints$whole$content %in% memory$contents | alike & sum(alike) > max(4, length(alike) / 4)
-      if (sum(memory$brief %in% prints$visible$content) > max(10, length(seen) / 4)) {
+      seen <- seen | prints$whole$content %in% memory$contents | alike & is_beyond_chance(sum(alike), "visible")
+      if (is_beyond_chance(sum(memory$brief %in% prints$visible$content), "brief")) {
         seen <- seen | prints$visible$content %in% memory$brief
       }
     }
@@ -95,7 +100,7 @@ check_unseen <- function(fit, rows, remedy, call = caller_env()) {
   check_new_patients(fit, rows, call)
 }
 
-#' A model can recognise a patient in a note that it never saw
+#' Refuse new rows of patients who trained the fit: a model can recognise a patient in a note that it never saw
 #' @noRd
 check_new_patients <- function(fit, rows, call) {
   known <- which(rows$patient_key %in% unlist(lapply(fit$memories, `[[`, "patients")))

@@ -1,5 +1,16 @@
 # The checks that summary.cui_data() describes. Each gives its messages, named by check.
 
+# A class is rare below either of these.
+rare_rows <- 30
+rare_share <- 0.05
+
+# How many times as long one class's median note must be, to be remarked on.
+length_ratio <- 1.5
+
+# The share of the rows that makes a group large, and the effective share that makes weights uneven.
+large_group_share <- 0.2
+uneven_share <- 0.25
+
 #' @param examples Flag: may messages name rows by id?
 #' @return A data frame: `check` and `message`.
 #' @noRd
@@ -40,11 +51,11 @@ outcome_problems <- function(y, sizes) {
   classes <- tabulate(y + 1L, 2)
   typical <- c(stats::median(sizes[y == 0]), stats::median(sizes[y == 1]))
   c(
-    rare_outcome = if (min(classes) < max(30, 0.05 * length(y))) {
+    rare_outcome = if (min(classes) < max(rare_rows, rare_share * length(y))) {
       sprintf("The outcome has %s and %s. %s", count_of(classes[2], "case"), count_of(classes[1], "control"),
               if (min(classes) == 0) "Two classes are needed." else "A rare class makes the results unstable.")
     },
-    note_length = if (min(classes) >= 10 && max(typical) >= max(1.5 * min(typical), 5)) {
+    note_length = if (min(classes) >= 10 && max(typical) >= max(length_ratio * min(typical), 5)) {
       sprintf("The median case has %g concepts and the median control %g, so any concept can stand in for note length.",
               typical[2], typical[1])
     }
@@ -85,14 +96,14 @@ term_with_name <- function(concepts) {
 
 group_problems <- function(group) {
   largest <- max(tabulate(group))
-  if (largest > max(1, 0.2 * length(group))) {
+  if (largest > max(1, large_group_share * length(group))) {
     c(large_group = sprintf("One group has %s of the %s, so splits and folds will be uneven.",
                             format_count(largest), count_of(length(group), "row")))
   }
 }
 
 weight_problems <- function(weights) {
-  if (!is.null(weights) && effective_size(weights) < length(weights) / 4) {
+  if (!is.null(weights) && effective_size(weights) < uneven_share * length(weights)) {
     c(uneven_weights = sprintf(
       "The weights are so uneven that %s can count for as few as %.0f. Check the largest.",
       count_of(length(weights), "row"), effective_size(weights)

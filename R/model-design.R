@@ -22,6 +22,10 @@ design_of <- function(sample) {
   c(if (!is.null(sample$weights)) "weights", if (anyDuplicated(sample$group)) "groups")
 }
 
+# The approximations below fail where one group decides a coefficient, so they are bounded.
+fewest_df <- 3
+most_leverage <- 0.9
+
 #' How many times its usual variance each coefficient has
 #'
 #' It is the sandwich variance by group, or by row if that is larger, over the sandwich variance that the rows would
@@ -49,13 +53,15 @@ design_effects <- function(fit, sample) {
     # Satterthwaite's, from the variance of the ratio's logarithm.
     df[block] <- 2 / colSums((proportions(grouped, 2) - proportions(usual, 2))^2)
   }
-  # The approximation fails where one group decides the ratio.
-  list(effect = effect, df = pmin(pmax(df, 3), if (anyDuplicated(group)) max(group) - 1 else Inf, na.rm = TRUE))
+  most_df <- if (anyDuplicated(group)) max(group) - 1 else Inf
+  list(effect = effect, df = pmin(pmax(df, fewest_df), most_df, na.rm = TRUE))
 }
 
-# A block at a time, so that memory does not grow with rows times terms.
+# Terms are taken a block at a time, so that memory does not grow with rows times terms.
+block_terms <- 64
+
 term_blocks <- function(terms) {
-  split(seq_len(terms), seq_len(terms) %/% 64)
+  split(seq_len(terms), seq_len(terms) %/% block_terms)
 }
 
 #' Each group's score, as large as it would be had the fit not been drawn towards it: a one-step jackknife
@@ -67,7 +73,7 @@ restored_scores <- function(rows, group, covariance) {
     rowSums(as.matrix(scores %*% covariance[, block, drop = FALSE]) * as.matrix(scores[, block, drop = FALSE]))
   }))
   leverage <- pull / pmax(as.vector(rowsum(rows$pearson, group)), .Machine$double.xmin)
-  scores / (1 - pmin(leverage, 0.9))
+  scores / (1 - pmin(leverage, most_leverage))
 }
 
 #' Each row's part in the gradient of the log-likelihood, `scores`, and in Pearson's statistic, `pearson`

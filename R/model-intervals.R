@@ -31,13 +31,15 @@ logistic_intervals <- function(fit, sample, terms, level, interval, job) {
   limits
 }
 
+# A concept of one patient can have such a design effect that its odds ratio may be any that a number can hold.
+boundless_cutoff <- 500
+
 profile_limits <- function(fit, sample, terms, cutoffs, job) {
   limits <- cpp_logit_profile(
     fitted_columns(fit, sample$x), sample$y, as.numeric(sample$weights), fit$firth, fit$coefficients,
     match(terms, names(fit$coefficients)) - 1L, cutoffs, job
   )
-  # A concept of one patient can have such a design effect that its odds ratio may be any that a number can hold.
-  unbounded <- is.nan(limits) & cutoffs > 500 & col(limits) < 3
+  unbounded <- is.nan(limits) & cutoffs > boundless_cutoff & col(limits) < 3
   limits[unbounded] <- c(-Inf, Inf)[col(limits)[unbounded]]
   failed <- terms[!stats::complete.cases(limits)]
   if (length(failed) > 0) {

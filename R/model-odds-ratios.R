@@ -169,11 +169,15 @@ estimate_terms <- function(model, fit, sample, terms, rows, level, interval, job
   table
 }
 
-# In simulations with strong effects, 95% maximum-likelihood intervals covered 87-94% past these bounds; Firth's, 95%.
+# With more terms than this, and fewer groups of the rarer outcome for each, maximum-likelihood intervals cover too
+# rarely and Firth's do not.
+crowded_terms <- 8
+groups_per_term <- 5
+
 is_crowded <- function(sample) {
   terms <- sum(diff(sample$x@p) > 0)
   groups <- split(sample$group %||% seq_along(sample$y), sample$y)
-  terms > 8 && min(lengths(lapply(groups, unique))) < 5 * terms
+  terms > crowded_terms && min(lengths(lapply(groups, unique))) < groups_per_term * terms
 }
 
 note_dependence <- function(model, term, dependent, unknown, rows, too_few) {

@@ -75,10 +75,12 @@ recalibrate <- function(fit, data, with = NULL, slope = TRUE) {
 }
 
 score_term <- "(Log odds)"
+most_calibration_levels <- 30
 
 calibration_columns <- function(columns, call = caller_env()) {
   list2DF(Map(function(value, name) {
-    if (anyNA(value) || inherits(value, c("Date", "POSIXt")) || !is.numeric(value) && length(unique(value)) > 30) {
+    has_many_levels <- !is.numeric(value) && length(unique(value)) > most_calibration_levels
+    if (anyNA(value) || inherits(value, c("Date", "POSIXt")) || has_many_levels) {
       cli::cli_abort(
         "{.field {name}} must be numbers or a few categories, with none missing, to calibrate by.", call = call
       )

@@ -14,7 +14,7 @@
 #'
 #' @param object A `cui_performance`, from [evaluate()][evaluate.cui_model()] or [score_predictions()]; or a
 #'   `cui_comparison`, from [compare_models()], to draw both models.
-#' @param type String: one of those that [autoplot.cui_performance()] lists.
+#' @param type String: one of the five kinds of plot above.
 #' @param bins Whole number: the most bins in a calibration plot.
 #' @param ... Must be empty.
 #' @return A ggplot, whose `$data` holds the points.
@@ -47,6 +47,9 @@ plot_performances <- function(performances, type, bins = 10, call = caller_env()
   draw(plot_curves, performances, type, bins)
 }
 
+# Below this, calibration bins of equal size would nearly all lie at zero.
+rare_prevalence <- 0.1
+
 plot_curves <- function(performances, type, bins) {
   if (type == "subgroups") {
     return(plot_subgroups(performances))
@@ -65,7 +68,7 @@ plot_curves <- function(performances, type, bins) {
   }
   metrics <- list(pr = "auc_pr", roc = "auc_roc", calibration = c("calibration_slope", "observed_expected"))
   labels <- curve_labels(performances, metrics[[type]])
-  is_rare <- type == "calibration" && max(prevalence) < 0.1
+  is_rare <- type == "calibration" && max(prevalence) < rare_prevalence
   stack <- function(points_of, ...) {
     points <- lapply(unname(performances), points_of, ...)
     cbind(model = factor(rep(labels, vapply(points, nrow, 0L)), labels), do.call(rbind, points))

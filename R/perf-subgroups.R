@@ -3,6 +3,9 @@
 # More levels than this are ids, measurements or dates, which results must not hold.
 most_subgroups <- 30
 
+# A level of more characters than this may be text from a note.
+longest_subgroup <- 80
+
 #' @return A data frame of factors, with "(missing)" for `NA`.
 #' @noRd
 subgroup_columns <- function(data, by, call = caller_env()) {
@@ -14,7 +17,7 @@ subgroup_columns <- function(data, by, call = caller_env()) {
       )
     }
     levels <- as.character(sort(unique(value), method = "radix"))
-    if (length(levels) > min(most_subgroups, length(value) / 2) || any(nchar(levels) > 80)) {
+    if (length(levels) > min(most_subgroups, length(value) / 2) || any(nchar(levels) > longest_subgroup)) {
       cli::cli_abort(c(
         "{.field {name}} has {length(levels)} distinct value{?s} in {length(value)} row{?s}, or long text, so it does
          not make subgroups.",

@@ -20,7 +20,7 @@ trim_path <- function(path) {
   sub("(?<=[^:/\\\\])[/\\\\]+$", "", path, perl = TRUE)
 }
 
-#' R's own warning about a path that is too long would quote it
+#' Refuse a path so long that it may be a note, which R's own warning would quote
 #' @noRd
 check_not_text <- function(path, arg = caller_arg(path), call = caller_env()) {
   if (any(nchar(path, "bytes") > 1000)) {

@@ -31,7 +31,7 @@ gather_batches <- function(batches, field) {
   unlist(lapply(batches, `[[`, field), use.names = FALSE)
 }
 
-#' The `files` of all batches, as one list of columns
+#' The `files` of all batches, as one table
 #' @noRd
 file_summaries <- function(batches) {
   data.table::rbindlist(lapply(batches, `[[`, "files"))

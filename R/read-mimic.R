@@ -112,11 +112,15 @@ read_diagnoses <- function(diagnoses, encoding, call = caller_env()) {
   data.frame(hadm_id = codes$hadm_id, code = codes$code, version = version)
 }
 
-#' A spreadsheet drops them. That leaves codes of under three digits, or a wide range of diseases with no infection.
+# Among this many three-digit categories, some are sure to be infections, whose codes start with a zero.
+wide_code_range <- 150
+
+#' Refuse codes whose leading zeros a spreadsheet has dropped
 #' @param code Character vector: the distinct ICD-9 codes.
 #' @noRd
 check_leading_zeros <- function(code, call) {
-  if (any(grepl("^[0-9]{1,2}$", code)) || length(unique(substr(code, 1, 3))) >= 150 && !any(startsWith(code, "0"))) {
+  is_wide <- length(unique(substr(code, 1, 3))) >= wide_code_range
+  if (any(grepl("^[0-9]{1,2}$", code)) || is_wide && !any(startsWith(code, "0"))) {
     cli::cli_abort(c(
       "The ICD-9 codes in {.arg diagnoses} seem to have lost their leading zeros.",
       x = "Some would name another disease: 038.9, sepsis, reads as 389, hearing loss.",

@@ -41,6 +41,10 @@ report_section <- function(title, ..., level = 2) {
   list(htmltools::tag(paste0("h", level), list(title)), ...)
 }
 
+# A longer table goes to the appendix, and only its top stays in place.
+max_report_rows <- 100
+top_report_rows <- 30
+
 #' @param table A data frame.
 #' @param caption String.
 #' @param notes Character vector of paragraphs to go beneath. The first is about the table as a whole.
@@ -55,18 +59,16 @@ report_table <- function(table, caption, notes = NULL, p = NULL, model = NULL) {
   if (nrow(table) <= max_report_rows) {
     return(table_tags(table, caption, notes))
   }
-  shown <- utils::head(order(p %||% seq_len(nrow(table))), 30)
+  shown <- utils::head(order(p %||% seq_len(nrow(table))), top_report_rows)
   pointer <- sprintf(
     "Shown: the %s of %s. The appendix has the whole table.",
-    if (is.null(p)) "first 30 rows" else "30 smallest p-values", format_count(nrow(table))
+    sprintf(if (is.null(p)) "first %d rows" else "%d smallest p-values", top_report_rows), format_count(nrow(table))
   )
   structure(
     table_tags(table[shown, ], caption, c(pointer, utils::head(notes, 1))),
     appendix = table_tags(table, paste(c(model, caption), collapse = ": "), notes)
   )
 }
-
-max_report_rows <- 100
 
 #' @param body A list of sections.
 #' @noRd

@@ -25,7 +25,7 @@ describe_candidates <- function(study) {
     types <- semtype_names(data.table::fcoalesce(semtype_abbreviation(set), set))
     if (is_cui_set(set)) "from a given list" else paste0("by semantic type (", paste(types, collapse = "; "), ")")
   }, "")
-  # Format 1 did not record it.
+  # A study saved in format 1 does not record it.
   penalised <- if (!is.null(selection$penalize_covariates)) {
     if (selection$penalize_covariates) ", and were penalised like the concepts" else ", and were not penalised"
   }

@@ -1,6 +1,8 @@
 # The part of a report that quotes words from the notes, and the rule that keeps those from pointing to a patient.
 
-trigger_section <- function(study, mentions, least, most = 8) {
+most_triggers <- 8
+
+trigger_section <- function(study, mentions, least) {
   # One pass over the mentions serves every model.
   pooled <- study$selections[[1]]
   pooled$selected <- sort(unique(unlist(lapply(study$selections, selected_concepts))), method = "radix")
@@ -13,8 +15,8 @@ trigger_section <- function(study, mentions, least, most = 8) {
   audit <- tidy(triggers(pooled, mentions, min_docs = min_docs))
   words <- vapply(split(audit, factor(audit$term, unique(audit$term))), function(rows) {
     quoted <- sprintf("\"%s\" (%s)", rows$trigger, format_count(rows$documents))
-    more <- if (nrow(rows) > most) sprintf("and %d more", nrow(rows) - most)
-    if (anyNA(rows$trigger)) "none to show" else toString(c(utils::head(quoted, most), more))
+    more <- if (nrow(rows) > most_triggers) sprintf("and %d more", nrow(rows) - most_triggers)
+    if (anyNA(rows$trigger)) "none to show" else toString(c(utils::head(quoted, most_triggers), more))
   }, "")
   concepts <- audit[!duplicated(audit$term), ]
   shown <- data.frame(
@@ -23,8 +25,8 @@ trigger_section <- function(study, mentions, least, most = 8) {
     "Triggers (documents)" = words, Flag = concepts$flag, check.names = FALSE
   )
   report_section("The words behind each concept", report_table(shown, "Triggers of the selected concepts", paste(
-    "Triggers in fewer than", format_count(min_docs), "documents are hidden, so that each one shown is from at least 5",
-    if (is.null(study$cohort$groups)) "rows that are not copies." else "groups, such as patients.",
+    "Triggers in fewer than", format_count(min_docs), "documents are hidden, so that each one shown is from at least",
+    trigger_patients, if (is.null(study$cohort$groups)) "rows that are not copies." else "groups, such as patients.",
     "A flag marks a concept found almost only through a number or a short abbreviation, which may be a mapping error:",
     "check it before reading its odds ratio."
   )))

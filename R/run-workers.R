@@ -41,17 +41,20 @@ over_workers <- function(items, fun, ..., threads, label, grain = 1, call = call
   run_futures(pieces, fun, list(...), job$progress, call)
 }
 
+# A fork must have enough items to be worth starting. Progress shows only between rounds of forks.
+fewest_per_process <- 8
+items_per_round <- 200
+most_rounds <- 20
+
 #' Like `over_workers()`, for a `fun` written in R, which threads cannot run. With no plan, it forks where that is safe.
 #' @noRd
 over_processes <- function(items, fun, ..., threads, label, call = caller_env()) {
-  fewest <- 8
-  processes <- min(new_job(threads, call = call)$threads, length(items) %/% fewest)
+  processes <- min(new_job(threads, call = call)$threads, length(items) %/% fewest_per_process)
   if (processes < 2 || planned_pieces() > 0 || !parallelly::supportsMulticore()) {
     return(over_workers(items, fun, ..., threads = 1, label = label, call = call))
   }
   job <- new_job(1, label)
-  # Progress shows between rounds.
-  rounds <- min(20, ceiling(length(items) / (200 * processes)))
+  rounds <- min(most_rounds, ceiling(length(items) / (items_per_round * processes)))
   pieces <- unname(split(items, cut(seq_along(items), rounds * processes)))
   results <- list()
   for (round in split(pieces, (seq_along(pieces) - 1) %/% processes)) {
@@ -65,13 +68,15 @@ over_processes <- function(items, fun, ..., threads, label, call = caller_env())
   results
 }
 
+default_pieces <- 20
+
 # Zero means that there is no plan.
 planned_pieces <- function() {
   if (!isNamespaceLoaded("future") || parallelly::isForkedChild() || inherits(future::plan(), "sequential")) {
     return(0)
   }
   workers <- future::nbrOfWorkers()
-  getOption("cuiselect.jobs", max(20, workers[is.finite(workers)]))
+  getOption("cuiselect.jobs", max(default_pieces, workers[is.finite(workers)]))
 }
 
 # Options that change results, and so must be the same on every worker.

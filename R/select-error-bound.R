@@ -53,7 +53,7 @@ last_true <- function(values, holds) {
 false_selection_bound <- function(p, q, cutoff, pairs, assumption) {
   share <- q / p
   # Frequencies are multiples of 1 / (2 pairs).
-  needed <- ceiling(2 * pairs * cutoff - 1e-9)
+  needed <- ceiling(2 * pairs * cutoff - rounding_slack)
   cutoff <- needed / (2 * pairs)
   p * switch(assumption,
     none = share^2 / (2 * cutoff - 1),

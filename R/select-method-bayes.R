@@ -106,7 +106,8 @@ times_repeated <- function(rows) {
 #' @noRd
 select_findings <- function(groups, fdr) {
   leads <- groups[groups$term == groups$lead, ]
-  is_kept <- cumsum(1 - leads$probability) / seq_len(nrow(leads)) <= fdr + 1e-9 & leads$probability >= least_probability
+  false_share <- cumsum(1 - leads$probability) / seq_len(nrow(leads))
+  is_kept <- false_share <= fdr + rounding_slack & leads$probability >= least_probability
   groups$selected <- groups$lead %in% leads$lead[is_kept]
   groups
 }

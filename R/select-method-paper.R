@@ -90,7 +90,8 @@ repeat_cv <- function(setup, terms, plans, scoring, threshold, rule, threads, ca
   at_minimum <- function(field) mean(vapply(curves, function(curve) curve[[field]][curve$lambda.min], 0))
   mean_curve <- function(field) Reduce(`+`, lapply(curves, `[[`, field)) / length(curves)
   list(
-    selected = terms[frequency > 0 & frequency >= threshold - 1e-9], lambda = path$lambda[index], frequency = frequency,
+    selected = terms[frequency > 0 & frequency >= threshold - rounding_slack],
+    lambda = path$lambda[index], frequency = frequency,
     penalised = penalised_model(exact, beta, match(stats::quantile(index, 0.5, type = 1), steps)),
     path = list(lambda = path$lambda, beta = path_coefficients(path, terms)[frequency > 0, , drop = FALSE]),
     curve = data.frame(lambda = path$lambda, estimate = mean_curve("cvm"), std.error = mean_curve("cvsd")),

@@ -59,8 +59,8 @@ select_by_stability <- function(setup, input, halves, control, threads, call) {
   }
   beta <- path_coefficients(path, terms)
   list(
-    selected = terms[frequency >= control$cutoff - 1e-9 | setup$penalty == 0 & frequency > 0], lambda = numeric(),
-    frequency = frequency, penalised = penalised_model(path, beta, ncol(beta)),
+    selected = terms[frequency >= control$cutoff - rounding_slack | setup$penalty == 0 & frequency > 0],
+    lambda = numeric(), frequency = frequency, penalised = penalised_model(path, beta, ncol(beta)),
     path = list(lambda = path$lambda, beta = beta[frequency > 0, , drop = FALSE])
   )
 }

@@ -9,6 +9,9 @@
 # - `describe(selections)` gives a study's methods, as sentences.
 # - `plots` is a named list of functions of a selection and `max_terms`. The first is the default.
 
+# A share that is exactly at a limit must meet it, however it was rounded.
+rounding_slack <- 1e-9
+
 selection_method <- function(name, call = caller_env()) {
   get(paste0("method_", rlang::arg_match0(name, selection_methods(), "method", error_call = call)))()
 }

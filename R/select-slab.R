@@ -7,10 +7,15 @@ finding_correlation <- 0.7
 # A template's hundred concepts would otherwise be a hundred chances to be in the model.
 most_rivals <- 5
 
+# A run doubles from the first length to the last, until its Monte Carlo error and R-hat are as wanted.
 first_sweeps <- 1000
 most_sweeps <- 32000
 wanted_error <- 0.03
 wanted_rhat <- 1.05
+
+# The most draws that a chain of the user's own length keeps, and that its trace shows.
+most_draws <- 5000
+most_traced <- 200
 
 #' @param x A dgCMatrix with column names and no stored zeros.
 #' @param is_candidate,is_concept Logical vectors: which columns may be left out, and which may form findings.
@@ -26,7 +31,8 @@ slab_problem <- function(x, y, weights, is_candidate, is_concept, threads, call)
   dimnames(x) <- list(NULL, NULL)
   pairs <- correlated_pairs(x[, candidates, drop = FALSE], neighbour_correlation, threads, call)
   is_concept <- is_concept[candidates]
-  close <- pairs[pairs$correlation >= finding_correlation - 1e-9 & is_concept[pairs$first] & is_concept[pairs$second], ]
+  is_close <- pairs$correlation >= finding_correlation - rounding_slack
+  close <- pairs[is_close & is_concept[pairs$first] & is_concept[pairs$second], ]
   rivals <- 1 + tabulate(c(close$first, close$second), length(candidates))
   list(
     x = x[, columns, drop = FALSE], y = y, weights = weights, pairs = pairs, shares = pmin(1, most_rivals / rivals),
@@ -40,7 +46,7 @@ slab_problem <- function(x, y, weights, is_candidate, is_concept, threads, call)
 #' @noRd
 sample_slab <- function(problem, chains, sweeps, threads, call) {
   states <- lapply(seq_len(chains), function(chain) list(random = as.raw(sample.int(256, 8, TRUE) - 1)))
-  thin <- if (is.null(sweeps)) 2 else ceiling(sweeps / 5000)
+  thin <- if (is.null(sweeps)) 2 else ceiling(sweeps / most_draws)
   more <- sweeps %||% first_sweeps
   done <- 0
   kept <- NULL
@@ -103,7 +109,7 @@ summarise_chains <- function(chains, problem, sweeps, thin) {
     convergence = list(
       sweeps = sweeps, error = error, rhat = rhat, converged = error <= wanted_error && rhat <= wanted_rhat
     ),
-    trace = data.frame(trace[seq_len(each) %% ceiling(each / 200) == 0, ], row.names = NULL)
+    trace = data.frame(trace[seq_len(each) %% ceiling(each / most_traced) == 0, ], row.names = NULL)
   )
 }
 

@@ -1,6 +1,6 @@
 # What a study records of its rows for the report: counts and means, and no ids.
 
-#' @return A data frame: each `step` from the labels to the split, its `count`, and whether that is of `notes`.
+#' @return A data frame: each `step` from the labels to the split, and its `count`.
 #' @noRd
 count_flow <- function(split) {
   flow <- if (identical(split$train$flow, split$test$flow) && split$settings$kind != "external") split$train$flow
@@ -63,6 +63,9 @@ count_cohort <- function(split) {
   if (is.null(split$train$group) || is.null(split$test$group)) cohort[1:3] else cohort
 }
 
+# A report shows a trigger only if this many patients must have it. Saved studies' counts depend on it.
+trigger_patients <- 5
+
 #' How many documents there are, and how many the four patients with the most have between them
 #' @noRd
 count_documents <- function(split) {
@@ -71,7 +74,7 @@ count_documents <- function(split) {
     # With no groups, copies of a note are all that is known to be one patient's.
     rowsum(notes, side$group %||% link_rows(row_table(side), rownames(side))$cluster)
   }))
-  c(all = sum(sizes), largest_patients = sum(utils::head(sort(sizes, decreasing = TRUE), 4)))
+  c(all = sum(sizes), largest_patients = sum(utils::head(sort(sizes, decreasing = TRUE), trigger_patients - 1)))
 }
 
 #' What the methods text must know of the data

@@ -1,3 +1,6 @@
+# The report's methods say "five-fold".
+threshold_folds <- 5
+
 #' Take a split through select, refit and evaluate
 #' @param options A named list of arguments for `select_cuis()`.
 #' @param settings A list: `seed`, `decision_threshold`, `resamples` and perhaps `by`.
@@ -10,7 +13,7 @@ run_pipeline <- function(split, options, settings, threads) {
   measure <- function(fit) {
     threshold <- settings$decision_threshold
     if (is_target(threshold)) {
-      threshold <- find_threshold(fit, split$train, NULL, threshold, settings$seed, 5, threads, folds)
+      threshold <- find_threshold(fit, split$train, NULL, threshold, settings$seed, threshold_folds, threads, folds)
     }
     evaluate(
       fit, split, threshold = threshold, by = settings$by, resamples = settings$resamples, seed = settings$seed,
@@ -32,10 +35,6 @@ run_pipeline <- function(split, options, settings, threads) {
     return(c(result, list(model = model, performance = result$penalised, refitted = measure(model))))
   }
   c(result, list(model = model, performance = measure(model)))
-}
-
-is_target <- function(threshold) {
-  isTRUE(names(threshold) %in% c("precision", "recall"))
 }
 
 #' Check the arguments that are passed on to `select_cuis()`

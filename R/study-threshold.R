@@ -115,6 +115,8 @@ refitter <- function(fit, rows, threads, selections, call) {
   }
 }
 
+fewest_threshold_cases <- 10
+
 #' @param rows A list with `y`, `probability` and perhaps `weights`.
 #' @return The middle of the gap below the score that reaches `wanted`.
 #' @noRd
@@ -129,7 +131,7 @@ threshold_for <- function(rows, metric, wanted, call = caller_env()) {
   }
   step <- if (metric == "recall") reached[1] else reached[which.max(curve$recall[reached])]
   cases <- sum(rows$y[rows$probability >= curve$threshold[step]])
-  if (cases < 10) {
+  if (cases < fewest_threshold_cases) {
     cli::cli_warn("The threshold rests on only {cases} case{?s}, so new rows may fall well short of its {metric}.")
   }
   mean(c(curve$threshold, 0)[step + 0:1])

@@ -57,12 +57,14 @@ tagger_file <- function(name) {
   utils::read.csv(system.file("tagger", paste0(name, ".csv"), package = "cuiselect"), comment.char = "#")
 }
 
+default_reach <- 6L
+
 as_cues <- function(table, call = caller_env()) {
   table <- rule_table(table, c("phrase", "flag", "action"), "reach", "cues", call)
   check_rule_column(table, "flag", c(mention_flags, "any"), "cues", call)
   check_rule_column(table, "action", cue_actions, "cues", call)
   check_rule_column(table, "reach", c(NA, 1:1000), "cues", call, "a whole number from 1 to 1,000")
-  table$reach <- data.table::fcoalesce(as.integer(table$reach), 6L)
+  table$reach <- data.table::fcoalesce(as.integer(table$reach), default_reach)
   table
 }
 

@@ -76,19 +76,23 @@ refuse_survival <- function(y, arg, call) {
   }
 }
 
-#' A wanted recall must not be taken for a probability
+#' Check a threshold. Its name may show that it is a wanted recall or the like, and not a probability.
 #' @param targets Flag: may it be a target for `choose_threshold()`?
 #' @noRd
 check_threshold <- function(threshold, bounds = 0:1, targets = FALSE, arg = caller_arg(threshold),
                             call = caller_env()) {
   check_number(threshold, bounds[1], bounds[2], arg = arg, call = call)
   name <- names(threshold) %||% ""
-  if (grepl(
-    "^(prec|recall|sens|spec|ppv|npv|f1)", fold_case(name)
-  ) && !(targets && name %in% c("precision", "recall"))) {
+  is_metric <- grepl("^(prec|recall|sens|spec|ppv|npv|f1)", fold_case(name))
+  if (is_metric && !(targets && is_target(threshold))) {
     cli::cli_abort(c(
       "{.arg {arg}} is named {.val {name}}, but would be used as a probability.",
       i = if (targets) "Name a target {.val precision} or {.val recall}." else "Get one from {.fn choose_threshold}."
     ), call = call)
   }
+}
+
+# Is it a precision or recall to reach, as `choose_threshold()` takes?
+is_target <- function(threshold) {
+  isTRUE(names(threshold) %in% c("precision", "recall"))
 }

@@ -54,7 +54,7 @@ some_files <- function(paths, shown = 5) {
   toString(c(sprintf("'%s'", valid_text(utils::head(paths, shown))), if (length(paths) > shown) "..."))
 }
 
-#' The same for paths that name nothing, and so may be a file's contents given in place of its name
+#' `some_files()` for paths that name nothing, and so may be a file's contents given in place of its name
 #' @noRd
 some_absent_files <- function(paths) {
   names <- sub(".*[/\\\\]", "", valid_text(paths))

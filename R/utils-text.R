@@ -45,9 +45,9 @@ fold_name <- function(name) {
 #' `TRUE` for "yes", "1" and the like, `FALSE` for their opposites, and `NA` for anything else
 #' @noRd
 word_flags <- function(words) {
-  rep(c(FALSE, TRUE), each = 6)[match(fold_case(words), c(
-    "0", "false", "f", "no", "n", "affirmed", "1", "true", "t", "yes", "y", "negated"
-  ))]
+  no <- c("0", "false", "f", "no", "n", "affirmed")
+  yes <- c("1", "true", "t", "yes", "y", "negated")
+  rep(c(FALSE, TRUE), c(length(no), length(yes)))[match(fold_case(words), c(no, yes))]
 }
 
 as_flag <- function(x, name, call) {
