@@ -27,16 +27,17 @@
 #' label are left out, with a message.
 #'
 #' @section Covariates and kept columns:
-#' Text means the same in a file as in a data frame. A covariate whose values are all numbers or percentages is numeric,
-#' and any other is a factor. Numbers with leading zeros are categories if they have over three digits, or at most 20
-#' values that repeat; a message says which. To treat numbers as categories, or to choose the reference level, pass a
-#' data frame with a factor. Categories that are not already a factor are pooled if they differ only in case.
+#' A column of text is read in the same way from a file as from a data frame. A covariate whose values are all numbers
+#' or percentages is numeric, and any other is a factor. Numbers with leading zeros are categories if they have over
+#' three digits, or at most 20 values that repeat; a message says which. To treat numbers as categories, or to choose
+#' the reference level, pass a data frame with a factor. Categories that are not already a factor are pooled if they
+#' differ only in case.
 #'
-#' Dates, text of over 8 words and numbers with a unit are refused as covariates. So is one with over 11 categories and
-#' fewer than 5 rows of the rarer outcome for each: it would fit the outcome by itself.
+#' Dates, text of over 8 words and numbers with a unit are refused as covariates. So is a covariate with over 11
+#' categories and fewer than 5 rows of the rarer outcome for each: it would fit the outcome by itself.
 #'
-#' In a kept column, text becomes flags, numbers or dates (without the time of day) if all of it is. Dates that could
-#' have the day or the month first are an error. Kept columns may have missing values.
+#' A kept column of text is converted if all its values are flags, all are numbers, or all are dates (whose time of day
+#' is dropped). Dates that could have the day or the month first are an error. Kept columns may have missing values.
 #'
 #' @section Weights:
 #' A sampling weight is the number of people that a row stands for, such as 10 for a control when one control in ten was
@@ -47,8 +48,8 @@
 #' A note that is copied under two ids would let a model be tested on what it was trained on. So rows with the same
 #' substantial set of concepts are linked, as a `group` is: they stay together in splits and folds, and count as one in
 #' intervals. A set is substantial if it has at least 5 concepts, and their frequencies give it a chance below one in a
-#' billion. A set that over 10 patients and over 5% of them share is a template, and links nothing. Notes that were
-#' edited after copying are not found, so give `group` too.
+#' billion. A set that is shared by over 10 patients, and by over 5% of all patients, is taken for a template and links
+#' nothing. Notes that were edited after copying are not found, so give `group` too.
 #'
 #' @param mentions A data frame, such as [read_mmi()] gives, a list of them from batches of documents, or a
 #'   document-by-term matrix.

@@ -59,7 +59,8 @@ kept_concepts <- function(concepts, semtypes, exclude, call = caller_env()) {
 
 #' The document-by-concept matrix
 #'
-#' For use with other tools. Covariates and weights are not in it: they are in `data$covariates` and `data$weights`.
+#' Gives the data's concepts as a matrix, for use with other tools. Covariates and weights are not in it: they are in
+#' `data$covariates` and `data$weights`.
 #'
 #' @param data A [cui_data()].
 #' @param weighting String: `"binary"` for presence, `"count"` for mentions, or `"tfidf"`. TF-IDF multiplies counts by

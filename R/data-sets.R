@@ -1,7 +1,7 @@
 #' The paper's published tables
 #'
-#' The numbers of Tables 2 to 4 of the paper whose method this package follows, to set beside your own results. They
-#' come from 810 MIMIC-III admissions for drug overdose, split into 567 for training and 243 for testing.
+#' These are the numbers in Tables 2 to 4 of the paper whose method this package follows, to set beside your own
+#' results. They come from 810 MIMIC-III admissions for drug overdose, split into 567 for training and 243 for testing.
 #'
 #' @format A list of three data frames.
 #' \describe{

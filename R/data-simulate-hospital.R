@@ -1,7 +1,7 @@
 #' Simulate a hospital with dated notes and billing codes
 #'
-#' Data for trying a phenotyping study from end to end, as `vignette("phenotyping")` does. Nothing in it comes from a
-#' patient, and its effects are invented.
+#' Makes data for trying a phenotyping study from end to end, as `vignette("phenotyping")` does. Nothing in it comes
+#' from a patient, and its effects are invented.
 #'
 #' * Each patient has an index date, and a few notes from two years before it to two months after. In the year before
 #'   it, true cases have the concepts of the paper's Table 3 (see [published]) far more often than others do. After it,
@@ -11,7 +11,7 @@
 #'
 #' @param n Whole number, from 10 to 1,000,000: the number of patients.
 #' @param prevalence Number between 0 and 1: the share of true cases.
-#' @param site String: put before every id, so that two hospitals share none.
+#' @param site String: a prefix for every id, so that two hospitals share none.
 #' @inheritParams simulate_cohort
 #' @return A list of data frames:
 #' * `patients`: `patient`, `index_date`, `code` (0 or 1), `age` and `sex`.

@@ -1,7 +1,7 @@
 #' Simulate a cohort like the paper's
 #'
-#' Writes a note and a MetaMap file for each admission, a dictionary for the notes, and a table of labels.
-#' Nothing in them comes from a patient.
+#' Simulates admissions like those of Buckland, Hogan and Chen (2020). It writes a note and a MetaMap file for each
+#' admission, a dictionary for the notes, and a table of labels. Nothing in them comes from a patient.
 #'
 #' * 47% of admissions are cases, and about 5% are readmissions.
 #' * The 18 concepts of the paper's Table 3 (see [published]) occur in cases and controls at that table's rates.
@@ -16,7 +16,8 @@
 #'
 #' @param dir String: the folder to write to, created if need be. It must not already hold any of these files.
 #' @param n Whole number, from 2 to 100,000: the number of admissions.
-#' @param seed Whole number. It leaves the session's random numbers as they were. `NULL` draws from them.
+#' @param seed Whole number that fixes the random draws and leaves R's random stream as it was; `NULL` to draw from that
+#'   stream.
 #' @return `dir`, invisibly. It holds `mmi/<hadm_id>.mmi`, `notes/<hadm_id>.txt`, `dictionary.csv`, and `labels.csv`
 #'   with the columns `hadm_id`, `subject_id` and `attempt` (0 or 1).
 #' @seealso [simulated_mentions], for a small cohort that is ready to use.

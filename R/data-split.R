@@ -13,7 +13,8 @@
 #' @param data A [cui_data()].
 #' @param prop Number between 0 and 1: the share of rows for training.
 #' @param stratify Flag: give both sides about the same share of cases?
-#' @param seed Whole number. It leaves the session's random numbers as they were. `NULL` draws from them.
+#' @param seed Whole number that fixes the random draws and leaves R's random stream as it was; `NULL` to draw from that
+#'   stream.
 #' @param test The test rows, in place of a random draw. One of:
 #'   * an expression in the columns that `cui_data()` was told to `keep`, such as `site == "B"` or
 #'     `admitted >= "2020-01-01"`;

@@ -13,7 +13,7 @@
 #' * `large_group`: one group, with the copies of its notes, has over 20% of the rows, so that splits and folds are
 #'   uneven.
 #' * `constant_covariate` and `sparse_covariate`: a covariate with one value, or with a level in fewer than 5 rows.
-#' * `uneven_weights`: the weights leave the information of under a quarter of the rows.
+#' * `uneven_weights`: the weights are so uneven that the effective sample size is under a quarter of the rows.
 #'
 #' [cui_study()] runs these checks, and its report shows them. They look at the outcome.
 #' Use them to find errors in the data, not to choose concepts.

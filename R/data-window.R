@@ -4,7 +4,8 @@
 #' to [cui_data()] as its `labels`, which then makes a row for each patient. A patient with no note in the window is
 #' kept, with no concepts, and counted in the report.
 #'
-#' Filter, join or recode the two tables first, and take the window last: most other functions lose what it records.
+#' Filter, join or recode the two tables first, and take the window last. The window is recorded in an attribute of the
+#' result, which most other functions drop.
 #'
 #' Both ends of the window are included, by calendar day. But if `after` is 0 and an index date has a time of day, a
 #' note of that day counts only if its own time is known and not later. Midnight counts as no time. Use `after = -1` to

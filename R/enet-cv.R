@@ -13,13 +13,13 @@ measure_names <- c(
 #' @param nfolds Whole number, at least 3. The groups and copied notes of a [cui_data()] stay whole.
 #' @param foldid Vector: each row's fold.
 #' @param alignment String: match the folds' paths to the full fit's by `"lambda"`, or by `"fraction"` of the path.
-#' @param grouped Flag: is the standard error between folds, and not between rows?
+#' @param grouped Flag: compute the standard error between folds? If `FALSE`, it is computed between rows.
 #' @param keep Flag: keep the held-out linear predictors (`fit.preval`, with no row names) and `foldid`?
-#' @param parallel Flag, accepted for glmnet's scripts. `threads` decides.
+#' @param parallel Flag. It is accepted so that scripts written for glmnet run, and has no effect: use `threads`.
 #' @param ... Arguments of [enet()].
 #' @param stratify Flag: give each fold its share of the events? Rare outcomes need it.
-#' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
-#'   Results do not depend on it.
+#' @param threads Whole number: how many threads to use. The default is the option `cuiselect.threads`, or else every
+#'   available core. Results do not depend on it.
 #' @return A `cv_enet` with glmnet's fields: `lambda`, `cvm`, `cvsd`, `cvup`, `cvlo`, `nzero`, `call`, `name`,
 #'   `glmnet.fit` (the [enet()] of all rows), `lambda.min`, `lambda.1se` and `index`.
 #' @seealso [predict.enet()], [autoplot.enet()]

@@ -8,16 +8,17 @@
 #' @param y A vector with two classes, of which the second level is the event; or a two-column matrix of counts or
 #'   proportions, with the events in the second. Only for a matrix `x`.
 #' @param family String or family. Only `"binomial"`, or [binomial()] with its logit link, is supported.
-#' @param weights,offset Numeric vectors with a value for each row.
+#' @param weights,offset Numeric vectors with a value for each row: its weight, and a fixed part of its log odds.
 #' @param alpha Number from 0 (ridge) to 1 (lasso).
 #' @param nlambda Whole number: the most lambdas. The path ends sooner once the deviance stops falling.
 #' @param lambda.min.ratio Number: the smallest lambda over the largest. The default is 0.01 with more columns than
 #'   rows, and 0.0001 otherwise.
 #' @param lambda Numeric vector: a grid of your own.
 #' @param standardize Flag: penalise coefficients per standard deviation? They are reported on the original scale.
-#' @param intercept Flag.
+#' @param intercept Flag: fit an intercept?
 #' @param thresh Number: the convergence threshold, relative to the null deviance.
-#' @param dfmax,pmax Whole numbers: the path ends once more columns than this are non-zero, or have ever been.
+#' @param dfmax,pmax Whole numbers: the path ends once more than `dfmax` columns are non-zero, or more than `pmax` have
+#'   ever been.
 #' @param exclude Column numbers or names; or a function of `x`, `y` and `weights` that gives column numbers, which
 #'   is called again for each fold.
 #' @param penalty.factor,lower.limits,upper.limits Numeric vectors with a value for each column, or named by column,
@@ -25,8 +26,9 @@
 #'   function like `exclude`'s that gives a factor for each column; folds are then solved one at a time, which is
 #'   slower.
 #' @param maxit Whole number: the most passes over the columns, for the whole path.
-#' @param ... `control`, glmnet's list. Its `thresh`, `maxit`, `dfmax`, `pmax`, `fdev`, `devmax`, `mnlam` and `eps` are
-#'   used. Its other entries, `type.logistic` and `trace.it` change nothing. Any other argument is an error.
+#' @param ... Takes `control`, which is glmnet's list of settings. Its `thresh`, `maxit`, `dfmax`, `pmax`, `fdev`,
+#'   `devmax`, `mnlam` and `eps` are used. Its other entries, `type.logistic` and `trace.it` change nothing. Any other
+#'   argument is an error.
 #' @return An `enet` with glmnet's fields: `a0`, `beta`, `df`, `dim`, `lambda`, `dev.ratio`, `nulldev`, `npasses`,
 #'   `jerr`, `offset`, `classnames`, `call` and `nobs`. If a lambda does not converge, the path ends before it, with a
 #'   warning.

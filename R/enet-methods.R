@@ -4,12 +4,12 @@
 #'
 #' @param object,x An [enet()] or a [cv_enet()].
 #' @param newx,newdata The rows to predict, under glmnet's name or R's: a matrix, a vector (one row), or a [cui_data()]
-#'   or split (its test rows). Columns are matched by name
-#'   where both matrices have names, and only those with a coefficient are needed; otherwise they go by position.
+#'   or split (its test rows). Columns are matched by name where both matrices have names, and only those with a
+#'   coefficient are needed; otherwise they go by position.
 #' @param s Numeric vector of lambdas; by default the whole path. For a `cv_enet()`, also `"lambda.1se"` or
 #'   `"lambda.min"`.
 #' @param type String: `"link"`, `"response"` (the event's probability), `"coefficients"`, `"nonzero"` or `"class"`.
-#' @param exact Flag: refit with `s` in the grid, and not interpolate? Then pass `x` and `y` again in `...`.
+#' @param exact Flag: fit again with `s` in the grid, in place of interpolating? If so, pass `x` and `y` again in `...`.
 #' @param newoffset Numeric vector: needed if the fit had an offset.
 #' @param digits Whole number: significant digits.
 #' @param ... With `exact = TRUE`, the data of the fit.

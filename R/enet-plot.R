@@ -3,8 +3,8 @@
 #' `autoplot()` gives a ggplot. `plot()` draws with base graphics, as glmnet does, so that a script can add to it.
 #'
 #' @param object,x An [enet()] or a [cv_enet()].
-#' @param xvar String: the horizontal axis is `"lambda"` (on a log scale), the L1 `"norm"`, or the `"dev"`iance
-#'   explained.
+#' @param xvar String: the horizontal axis. `"lambda"` is on a log scale, `"norm"` is the L1 norm of the coefficients,
+#'   and `"dev"` is the share of deviance explained.
 #' @param label Flag: end each line with its column's number?
 #' @param sign.lambda Number: -1 to plot against `-log(lambda)`, or 1 against `log(lambda)`.
 #' @param ... For `plot()`, graphical parameters.

@@ -25,7 +25,8 @@
 #' @param conf.int Flag: add the limits of `confint()`?
 #' @inheritParams odds_ratios
 #' @param exponentiate Flag: give the estimates and limits as odds ratios?
-#' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
+#' @param threads Whole number: how many threads to use. The default is the option `cuiselect.threads`, or else every
+#'   available core.
 #' @param ... Passed to the method for a `glm` by `anova()` and `drop1()`; otherwise ignored.
 #' @return What the method for a `glm` returns. `tidy()` gives a data frame with broom's columns and the concept's
 #'   `name`; `glance()` gives one row with broom's columns and `firth`.

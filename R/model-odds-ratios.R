@@ -5,17 +5,17 @@ odds_ratio_columns <- c(
 
 #' Odds ratios of the selected concepts
 #'
-#' Adjusted odds ratios with intervals. If the model was refitted on a split, they are estimated
-#' afresh on the held-out rows, which took no part in the selection, so the intervals and p-values mean what they say.
-#' `rows = "training"` gives the paper's, from the rows that chose the concepts: those odds ratios are too far from 1
-#' and their intervals cover the truth too rarely.
+#' Gives each selected term's odds ratio, adjusted for the other terms, with its interval. If the model was refitted on
+#' a split, they are estimated afresh on the held-out rows, which took no part in the selection, so the intervals and
+#' p-values mean what they say. `rows = "training"` gives those of Buckland, Hogan and Chen (2020), from the rows that
+#' chose the concepts: those odds ratios are too far from 1 and their intervals cover the truth too rarely.
 #'
 #' The fit is by maximum likelihood or, if the rows are separated, with Firth's penalty and penalised profile intervals.
-#' Held-out rows get the penalty also when they are few for the model (more than 8 terms, and under 5 groups with the
-#' rarer outcome a term), because maximum-likelihood intervals then cover too rarely. Where many terms separate the rows
-#' together, the penalised likelihood can have several peaks; the limits follow the peak of the estimate, and the widest
-#' of them say only that the effect is not known. With hundreds of terms, rounding can decide which peak is reached, so
-#' another processor may give other estimates for the rarest concepts.
+#' Held-out rows get the penalty also when they are few for the model (it has more than 8 terms, and for each term there
+#' are under 5 groups with the rarer outcome), because maximum-likelihood intervals then cover too rarely. Where many
+#' terms separate the rows together, the penalised likelihood can have several peaks; the limits follow the peak of the
+#' estimate, and the widest of them say only that the effect is not known. With hundreds of terms, rounding can decide
+#' which peak is reached, so another processor may give other estimates for the rarest concepts.
 #'
 #' P-values are from the test that the intervals invert, so an interval leaves out 1 exactly when the p-value is below
 #' `1 - level`. Neither is adjusted for multiple testing.
@@ -29,8 +29,8 @@ odds_ratio_columns <- c(
 #' least 1. It is then referred to an F distribution with Satterthwaite's degrees of freedom.
 #' Independent rows are left as they are.
 #'
-#' With sampling weights the estimates are those of `survey::svyglm()`, and the design effect includes their
-#' part. `cases` and `controls` still count rows. On training rows with no weights, rows are treated as independent, as
+#' With sampling weights the estimates are those of `survey::svyglm()`, and the design effect allows for the weights
+#' too. `cases` and `controls` still count rows. On training rows with no weights, rows are treated as independent, as
 #' in the paper.
 #'
 #' @section Near-duplicates:
@@ -47,7 +47,8 @@ odds_ratio_columns <- c(
 #' @param firth Flag: `TRUE` always uses Firth's penalty, and `FALSE` only for separated rows. `NULL` is the rule above.
 #' @param interval String: `"profile"` for profile-likelihood intervals, or `"wald"`. `NULL` profiles models of up to
 #'   50 terms; past that, profiling is slow and Wald intervals cover as well.
-#' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
+#' @param threads Whole number: how many threads to use. The default is the option `cuiselect.threads`, or else every
+#'   available core.
 #' @return A data frame of class `cui_odds_ratios`, with a row for each selected term:
 #'   * `term`, `name`, `semtypes`: the concept or covariate;
 #'   * `odds_ratio`, `conf.low`, `conf.high`, `p.value`;

@@ -1,8 +1,9 @@
 #' Forest plot of odds ratios
 #'
-#' Terms are in order of odds ratio, on a log scale. Those that the rows cannot estimate come last.
+#' Draws each odds ratio with its interval. Terms are in order of odds ratio, on a log scale. Those that the rows cannot
+#' estimate come last.
 #'
-#' @param object The result of [odds_ratios()], or a `cui_model`, for which it is called.
+#' @param object The result of [odds_ratios()], or a `cui_model`, whose odds ratios are then computed.
 #' @param max_terms Number: the most terms to draw. If there are more, those with the smallest p-values are drawn, and
 #'   the caption says so.
 #' @param ... For a model, passed to [odds_ratios()].

@@ -99,7 +99,9 @@ table_columns <- function(features, table, terms, call) {
   cbind(feature_matrix(features, rows, concepts, call = call), as_given(covariates))[, terms, drop = FALSE]
 }
 
-#' One row for each admission, with its concepts and prediction
+#' Add a model's predictions to the rows
+#'
+#' Gives a data frame with a row for each document or admission: its id, outcome, selected concepts and prediction.
 #'
 #' @param x A `cui_model`, from [refit()][refit.cui_selection()].
 #' @param data,newdata The rows, under either name: a split (both sides), a [cui_data()], a matrix or a data frame. With

@@ -32,14 +32,16 @@ new_predictor <- function(features, draws, calibrations, event, memories = NULL)
 #' Regresses the outcome of `data` on the fit's log odds. Use it at a new site, or on reviewed charts when the fit was
 #' trained on billing codes. The ranking of rows stays as it was, unless `with` adds predictors.
 #'
-#' The rows must not be those that trained the fit, and then cannot be used to evaluate the result: split the reviewed
-#' rows. Their sampling weights are used. If they are separated, the regression has Firth's penalty.
+#' The rows must not be those that trained the fit, and they cannot be used afterwards to evaluate the result. So split
+#' the reviewed rows, and keep one side for that. The rows' sampling weights are used. If they are separated, the
+#' regression has Firth's penalty.
 #'
 #' @param fit A selection, a refitted model, or the result of this function or of [read_model()].
 #' @param data A [cui_data()] with an outcome, or a split, whose training rows are used.
 #' @param with Character vector: kept columns or covariates to add as predictors, such as the billing code that
 #'   [relabel()] kept. Rows to predict must then have them too.
-#' @param slope Flag. `FALSE` corrects only the intercept, which suits a few dozen events or fewer.
+#' @param slope Flag: correct the slope of the log odds too? `FALSE` corrects only the intercept, which suits a few
+#'   dozen events or fewer.
 #' @param object,x A `cui_predictor`.
 #' @param newdata A split, whose test rows are used; a [cui_data()]; a matrix or a data frame.
 #' @inheritParams predict.cui_model

@@ -21,15 +21,16 @@ max_refit_terms <- 2000
 #' * **Another split** than the selection's is an error, if its test rows include any that the selection was made on.
 #'
 #' The model keeps the selected columns and the outcome of each row, as a [stats::glm()] does, but no ids. So a saved
-#' model holds patient data, exact ages among them: give another site the file of [write_model()]. Given a
-#' split it keeps the held-out rows too, for [odds_ratios()]; they play no part in the fit. At most 2,000 terms can be
+#' model holds patient data, exact ages among them: give another site the file of [write_model()]. Given a split, the
+#' model keeps the held-out rows too, for [odds_ratios()]; they play no part in the fit. At most 2,000 terms can be
 #' refitted.
 #'
 #' @param object,selection A `cui_selection`, from [select_cuis()], under either name.
 #' @param x A split from [split_data()], whose training rows are used; a [cui_data()]; or a dense or sparse matrix.
 #' @param y Vector with two classes: the outcome, for a matrix only.
 #' @param ... Must be empty.
-#' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
+#' @param threads Whole number: how many threads to use. The default is the option `cuiselect.threads`, or else every
+#'   available core.
 #' @return A `cui_model`, which inherits from `glm`; see [cui_model] for what can be done with it. Beside the usual
 #'   fields, `$firth` says whether Firth's penalty was used, `$separating` lists the terms that separate `alone` and
 #'   `together`, and `$selected` is a data frame of the selected terms.

@@ -8,18 +8,18 @@
 #' A fit knows the rows that selected or fitted it. A split whose test rows include any of them is an error, and so are
 #' other data that mix them with new rows. The training rows alone can be evaluated, and the result says what they are.
 #'
-#' Rows taken from the same [cui_data()] are always recognised, if it has at least 20, and so are other rows of their
-#' patients. Rows that were read again, renamed or passed as a matrix are recognised by their concepts: all the training
-#' rows together; any one that has at least 10 concepts and is too unusual to be matched by chance; or shorter ones, if
-#' over a quarter of the rows match where training rows seldom match each other.
+#' Rows taken from the same [cui_data()] are always recognised, if it has at least 20 rows, and so are other rows of
+#' their patients. Rows that were read again, renamed or passed as a matrix are recognised by their concepts, in three
+#' cases: when they are all the training rows together; when a row has at least 10 concepts and is too unusual to be
+#' matched by chance; and, for shorter rows of a length at which training rows seldom match each other, when over a
+#' quarter of the rows match.
 #'
 #' @inheritSection score_predictions Metrics
 #' @inheritSection score_predictions Intervals
 #' @param x,model,data The model and the rows, in that order, or named `model` and `x`. The model is a `cui_model` from
-#'   [refit()][refit.cui_selection()], a `cui_selection` from [select_cuis()], or the result of
-#'   [recalibrate()] or [read_model()]. The rows are a split, whose test rows
-#'   are used; a [cui_data()], whose groups are resampled whole and whose weights are used;
-#'   or a matrix or data frame.
+#'   [refit()][refit.cui_selection()], a `cui_selection` from [select_cuis()], or the result of [recalibrate()] or
+#'   [read_model()]. The rows are a split, whose test rows are used; a [cui_data()], whose groups are resampled whole
+#'   and whose weights are used; or a matrix or data frame.
 #' @param y Vector with two classes: the outcome, for a matrix or data frame only.
 #' @param by Character vector: kept columns or covariates, such as sex or site. Each of their levels, up to 30, is also
 #'   measured by itself, at the same threshold. Intervals are wide in a small subgroup, and a difference between two is

@@ -3,8 +3,8 @@
 #' `sample_charts()` draws a sample for measuring and [recalibrating][recalibrate()] a fit against reviewed labels. With
 #' a rare outcome a simple random sample would hold few cases, so this one is stratified: by the present outcome, such
 #' as a billing code, and by three bands of the fit's probability that each hold a third of the expected cases. A
-#' stratum's share of the sample goes with the square root of its size. Each row's weight takes it back to all of
-#' `data`.
+#' stratum's share of the sample goes with the square root of its size. Each row gets a sampling weight, so that
+#' estimates from the sample stand for all of `data`.
 #'
 #' `missed_cases()` lists the rows that are labelled as controls, likeliest case first. Reviewing those finds cases, but
 #' cannot measure performance.
@@ -13,7 +13,7 @@
 #' @param data A [cui_data()] or a split. `sample_charts()` draws from a split's test rows, and refuses rows that
 #'   trained the fit. `missed_cases()` looks on both sides; a training row scores lower for having been learnt as a
 #'   control.
-#' @param n Whole number: how many rows.
+#' @param n Whole number: how many rows to draw, which must be at least 12, or how many to list.
 #' @inheritParams split_data
 #' @return `sample_charts()` gives a `cui_data` with sampling weights and the kept column `stratum`. Its `rownames()`
 #'   are the ids to review, in random order so that they do not give the stratum away. Pass it to [relabel()].

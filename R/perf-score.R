@@ -31,7 +31,8 @@ metric_labels <- c(
 #' prevalence. The calibration slope is `NA` if the scores are constant or separate the classes. For it, probabilities
 #' of exactly 0 and 1 are moved to a millionth from those bounds, or as near as any other probability is.
 #'
-#' With sampling weights, each row counts as that many in every metric, in the curves and in the confusion matrix.
+#' With sampling weights, each row counts as many times as its weight in every metric, in the curves and in the
+#' confusion matrix.
 #'
 #' @section Intervals:
 #' Intervals are percentiles of bootstrap resamples of whole groups, so a patient's admissions stay together. They
@@ -52,7 +53,8 @@ metric_labels <- c(
 #' @param resamples Whole number: how many bootstrap resamples; 0 for no intervals.
 #' @param seed Whole number that fixes the resamples and leaves R's random stream alone; `NULL` to draw from that
 #'   stream.
-#' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
+#' @param threads Whole number: how many threads to use. The default is the option `cuiselect.threads`, or else every
+#'   available core.
 #' @return A `cui_performance`. `$confusion` is a table with the observed class (0, 1) in rows and the predicted class
 #'   in columns. `tidy()` gives a data frame of `metric`, `estimate`, `conf.low` and `conf.high`; with subgroups, also
 #'   their column (`by`), the `subgroup` (`"All"` first), and its `rows` and `cases`. `glance()` gives one

@@ -1,13 +1,14 @@
 #' Performance at each of several thresholds
 #'
-#' What would happen if rows at or above each threshold were called cases. To pick one, use [choose_threshold()]: a
-#' threshold that is picked from this table flatters these rows.
+#' Shows what would happen if rows at or above each threshold were called cases. To pick one, use [choose_threshold()]:
+#' a threshold that is picked from this table flatters these rows.
 #'
 #' Net benefit is the share of rows that are true positives, less the share of false positives times the threshold's
 #' odds. `autoplot(performance, "decision")` draws it.
 #'
 #' @param performance The result of [evaluate()][evaluate.cui_model()] or [score_predictions()].
-#' @param thresholds Numeric vector. The default is the performance's own, and round ones from 0.01 to 0.9.
+#' @param thresholds Numeric vector: the thresholds to try. The default is the performance's own, and round numbers from
+#'   0.01 to 0.9.
 #' @return A data frame with a row for each `threshold`: the four counts, as in `glance()`; `precision`, `recall`,
 #'   `specificity` and `npv`; and `net_benefit`, with `net_benefit_all` for calling every row a case. Sampling weights
 #'   are used throughout.

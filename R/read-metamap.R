@@ -6,17 +6,17 @@
 #'
 #' @section How far it is tested:
 #' Its flags and checks follow the National Library of Medicine's usage notes and source code, and its tests use a
-#' stand-in executable. MetaMapLite 3.6.2rc8 has been run a note at a time, on a small custom index; MetaMap, which
-#' needs a UMLS licence, has not been run. Try a few notes first, and look at the files.
+#' stand-in executable. It has been tried with MetaMapLite 3.6.2rc8, a note at a time and on a small custom index. It
+#' has not been tried with MetaMap, which needs a UMLS licence. Try a few notes first, and look at the files.
 #'
 #' @section What is run:
 #' * MetaMap: `command -N -E --silent <args> <input> <output>`. Start its tagger first with `skrmedpostctl start` (and
 #'   `wsdserverctl start` for `args = "-y"`). MetaMap can exit normally after an error, so a note counts as finished
 #'   only if the output ends with the marker that `-E` asks for and no error was printed.
-#' * MetaMapLite: `command --outputformat=mmi <args> --filelistfn=<list>`, or `<input>` for one note, from the folder
-#'   of `command`, where it looks for its configuration. Starting Java takes longer than a note, so a process gets a
-#'   batch. If a batch fails or overruns, the notes that may be the cause are run again alone, and the rest as a new
-#'   batch. Each process may take gigabytes, so choose `threads` to suit your memory.
+#' * MetaMapLite: `command --outputformat=mmi <args> --filelistfn=<list>`, or `<input>` for one note, from the folder of
+#'   `command`, where it looks for its configuration. Java is slow to start, so each process is given a batch of notes.
+#'   If a batch fails or overruns, the notes that may be the cause are run again alone, and the rest as a new batch.
+#'   Each process may take gigabytes, so choose `threads` to suit your memory.
 #'
 #' @section Privacy:
 #' The command line holds no note and no id. Each note goes to a temporary file with a fixed name, which is deleted
@@ -34,15 +34,15 @@
 #' @param out_dir String: the folder for the MMI files. It is made if need be.
 #' @param command String: the path of the start script, such as `public_mm/bin/metamap` or
 #'   `public_mm_lite/metamaplite.sh`, or its name on the `PATH`.
-#' @param args Character vector of further options, one word an element: `c("-R", "SNOMEDCT_US")`.
-#' @param program `"metamap"` or `"metamaplite"`. `NULL` means MetaMapLite if the script's name contains "lite".
+#' @param args Character vector of further options, with one word in each element, such as `c("-R", "SNOMEDCT_US")`.
+#' @param program String: `"metamap"` or `"metamaplite"`. `NULL` means MetaMapLite if the script's name contains "lite".
 #' @param id,text Strings: the columns of `notes` with the ids and the text. Ids must be usable as file names.
 #' @param ascii Flag: convert the text to ASCII, which MetaMap needs before its 2020 release? Accents are dropped,
 #'   and characters with no likeness become `?`, in the same way in every locale.
 #' @param timeout Number: the seconds allowed for one note, after which its process is stopped. A note that overruns
 #'   in a batch gets as long again alone. May be `Inf`.
-#' @param threads Whole number: how many processes to run at once. The default is
-#'   `getOption("cuiselect.threads", parallelly::availableCores())`.
+#' @param threads Whole number: how many processes to run at once. The default is the option `cuiselect.threads`, or
+#'   else every available core.
 #' @param batch_size Whole number: the most notes to give one MetaMapLite process. MetaMap always gets one.
 #' @return A data frame with a row per note: `id`, `status` (`"done"`, `"skipped"` or `"failed"`), `reason` for a
 #'   failure, and `file`. Failures also raise one warning.

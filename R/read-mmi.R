@@ -5,10 +5,11 @@
 #' [future::plan()], batches of files are read on the workers, which must see the same paths.
 #'
 #' @section Documents:
-#' A record's id names its document, less any folder, quotes and `.txt` or `.tx`. Where the id is a placeholder (`USER`,
-#' blank, zeros, `tmp...`, `text_...`) or the file is empty, the file's name does, less `.mmi`, `.out`, `.txt`, `.json`,
-#' `.xmi` and `.gz`. In a file with several ids, up to seven zeros are a real id. Ids are text, so leading zeros stay.
-#' One id in two files is an error.
+#' A document is named by the id in its records, without any folder, quotes, `.txt` or `.tx`. If that id is a
+#' placeholder (`USER`, blank, zeros, `tmp...` or `text_...`), or the file is empty, the document is named after its
+#' file, without the extensions `.mmi`, `.out`, `.txt`, `.json`, `.xmi` and `.gz`. In a file with several ids, an id of
+#' up to seven zeros is a real one. Ids are text, so leading zeros stay. It is an error for two files to have the same
+#' id.
 #'
 #' @section Counting:
 #' MetaMapLite, and MetaMap before 2014, write one trigger for each mention. For later MetaMap a mention is a distinct
@@ -38,8 +39,8 @@
 #'   the file, as in `patient-1/note-1`.
 #' @param encoding String: the files' encoding, such as `"windows-1252"` or `"UTF-16"`; see [iconvlist()]. With the
 #'   default, bytes that are not UTF-8 are shown as hexadecimal codes, with a warning.
-#' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`. The
-#'   result does not depend on it.
+#' @param threads Whole number: how many threads to use. The default is the option `cuiselect.threads`, or else every
+#'   available core. The result does not depend on it.
 #' @param triggers Flag: keep the matched text? `FALSE` pools rows over it and leaves that column out, which saves
 #'   memory and keeps the notes' words out of the table.
 #' @return A data frame with a row for each document, concept, matched text and negation, sorted by those:

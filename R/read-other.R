@@ -1,8 +1,9 @@
 #' Read other tools' output
 #'
-#' Each gives the same table of mentions as [read_mmi()], and finds files and names documents by the same rules. Files
-#' may be gzipped. Files are shared among `threads` forked processes where [parallelly::supportsMulticore()] allows it.
-#' On Windows and in RStudio it does not: there, set `future::plan("multisession")` to read on every core.
+#' These functions read the output of cTAKES and CLAMP, and the JSON of MetaMap. Each gives the same table of mentions
+#' as [read_mmi()], and finds files and names documents by the same rules. Files may be gzipped. Files are shared among
+#' `threads` forked processes where [parallelly::supportsMulticore()] allows it. On Windows and in RStudio it does not:
+#' there, set `future::plan("multisession")` to read on every core.
 #'
 #' `read_metamap_json()` reads the JSON of MetaMap (`--JSONf`, `--JSONn`) and MetaMapLite (`--outputformat=json`), with
 #' the jsonlite package. A concept that several of MetaMap's alternative mappings give for one span counts once.
@@ -27,9 +28,10 @@
 #'
 #' `read_clamp()` reads CLAMP's text output in three tab-separated layouts: six columns with no header (start, end,
 #' type, CUI, assertion, text); a table with the columns `Start`, `End` and `CUI`; or lines that begin with
-#' `NamedEntity`. The assertion `absent` is negated; none gives `NA`; any other is affirmed. CLAMP gives no preferred
-#' names or UMLS semantic types, so `name` is the CUI and `semtypes` is empty. **We found no real CLAMP file to try**;
-#' the layouts come from its manual and from public programs that read them.
+#' `NamedEntity`. A mention is negated if its assertion is `absent`, and affirmed if it has any other. Without an
+#' assertion, `negated` is `NA`. CLAMP gives no preferred names or UMLS semantic types, so `name` is the CUI and
+#' `semtypes` is empty. **This reader has not been tried on a real CLAMP file**; the layouts come from its manual and
+#' from public programs that read them.
 #'
 #' An empty XMI or JSON file is an error, since the tools write more than that for any note. An empty CLAMP file is a
 #' note with no concepts.

@@ -1,5 +1,7 @@
 #' Classify the intent of a poisoning code
 #'
+#' Says whether an ICD-9-CM or ICD-10-CM code is a poisoning, and with what intent.
+#'
 #' @details
 #' | Result | ICD-9-CM | ICD-10-CM, drugs | ICD-10-CM, other solids and liquids |
 #' |---|---|---|---|

@@ -1,11 +1,10 @@
 #' Write a study's report, as HTML or Word
 #'
-#' One file to send to a co-author. It has the flow of exclusions, baseline characteristics and the data's checks;
-#' held-out odds ratios and each model's equation; test performance, with figures, thresholds and subgroups; a methods
-#' section written from the settings that the study ran with; and the TRIPOD+AI items that it helps with. A replication,
-#' which is the paper's method on its Full or Reduced concepts, also gets the paper's Tables 2 to 4. Tables of over 100
-#' rows go to an appendix.
-#' Nothing is fetched when it is written or read.
+#' Writes one file that you can send to a co-author. It has the flow of exclusions, baseline characteristics and the
+#' data's checks; held-out odds ratios and each model's equation; test performance, with figures, thresholds and
+#' subgroups; a methods section written from the settings that the study ran with; and the TRIPOD+AI items that it helps
+#' with. A replication, which is the paper's method on its Full or Reduced concepts, also gets the paper's Tables 2 to
+#' 4. Tables of over 100 rows go to an appendix. The file is self-contained: writing it and reading it need no network.
 #'
 #' The report holds no ids. The only words from the notes are triggers, and only those that at least 5 patients have.
 #' A study keeps no ids, so a trigger must be in more documents than its four largest groups have between them, plus any
@@ -21,9 +20,10 @@
 #' @param study A [cui_study()].
 #' @param file String: the path to write, ending in `.html` or `.docx`. An existing file is replaced.
 #' @param mentions The mentions that the study's data was made from, to add the audit of [triggers()]; or `NULL`.
-#' @param title String.
+#' @param title String: the report's title.
 #' @param cohort The result of [mimic_cohort()], to add how many admissions each criterion removed; or `NULL`.
-#' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
+#' @param threads Whole number: how many threads to use. The default is the option `cuiselect.threads`, or else every
+#'   available core.
 #' @param min_count Whole number: the smallest count to show, such as 11.
 #' @return `file`, invisibly.
 #' @examplesIf rlang::is_installed(c("htmltools", "knitr"))

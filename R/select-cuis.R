@@ -1,8 +1,8 @@
 #' Select the concepts that predict an outcome
 #'
-#' By default, the procedure of Buckland, Hogan and Chen (2020): repeat a 10-fold cross-validated elastic net 100
-#' times, and keep the concepts that are non-zero at `lambda.1se` every time. After the same `set.seed()` it has the
-#' folds of `replicate(100, cv.glmnet(...))`.
+#' By default this follows the procedure of Buckland, Hogan and Chen (2020): repeat a 10-fold cross-validated elastic
+#' net 100 times, and keep the concepts that are non-zero at `lambda.1se` every time. After the same `set.seed()` it has
+#' the folds of `replicate(100, cv.glmnet(...))`.
 #'
 #' That rule selects many false concepts. For a new study, `method = "bayes"` gives a short list and calibrated
 #' predictions; `method = "stability"` has an error bound. `vignette("methods")` says which to use when.
@@ -21,7 +21,7 @@
 #' @param method String: `"paper"`, `"bayes"` or `"stability"`.
 #' @param alpha Number from 0 (ridge) to 1 (lasso). With the paper's method, several are tried on the same folds, and
 #'   the one with the best mean cross-validated loss at `lambda.min` is used.
-#' @param repeats,nfolds Whole numbers, for the paper's method.
+#' @param repeats,nfolds Whole numbers, for the paper's method: how many times to cross-validate, and in how many folds.
 #' @param weighting String: `"binary"`, `"count"` or `"tfidf"`; see [cui_matrix()]. By default concepts are binary and
 #'   a matrix is taken as it is.
 #' @param min_docs Whole number: the fewest training rows that a concept must occur in. The default is 5 for the
@@ -29,22 +29,27 @@
 #' @param ... The method's own options, which its section lists; and for the elastic net, `scaling` and the arguments of
 #'   [enet()], such as `penalty.factor` or `thresh`. Sampling weights belong in [cui_data()], where they reach the test
 #'   rows too. `weights` given here reach only the selection and its [refit()], and an `offset` only the selection.
-#' @param penalize_covariates Flag. Unpenalised covariates are always selected.
+#' @param penalize_covariates Flag: must covariates earn their place, as concepts do? If `FALSE`, they are not penalised
+#'   and are always selected.
 #' @param event The label of the event in `y`.
 #' @param group Vector, only for a matrix: rows with the same value stay in one fold or half.
-#' @param seed Whole number. The caller's random stream is left as it was.
-#' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`. Under a
-#'   [future::plan()], the work is spread over its workers. Results depend on neither.
+#' @param seed Whole number that fixes the random draws and leaves R's random stream as it was; `NULL` to draw from that
+#'   stream.
+#' @param threads Whole number: how many threads to use. The default is the option `cuiselect.threads`, or else every
+#'   available core. Under a [future::plan()], the work is spread over its workers. The result is the same with any
+#'   threads or workers.
 #' @return A `cui_selection`, which holds no ids or text:
-#'   * `selected`: the selected columns' names. There may be none.
-#'     The Bayesian method gives each selected finding's lead.
+#'   * `selected`: the selected columns' names. There may be none. The Bayesian method gives each selected finding's
+#'     lead.
 #'   * `frequency`: for every column, the share of repeats or halves that kept it, or its inclusion probability.
 #'   * `groups`: a row for each candidate `term`, with its finding's `lead`, its `correlation` with that, the finding's
 #'     `probability` and whether it is `selected` (the Bayesian method).
-#'   * `convergence`: the `sweeps`, Monte Carlo `error` and `rhat`, and whether the chains `converged` (the same).
+#'   * `convergence`: the `sweeps`, Monte Carlo `error` and `rhat`, and whether the chains `converged` (the Bayesian
+#'     method).
 #'   * `lambda`: the lambda chosen in each repeat (the paper's method).
-#'   * `foldid`: the folds or halves.
-#'   * `settings`: every setting that can change the result, with `q`, `cutoff` and `pfer` worked out.
+#'   * `foldid`: each row's fold in each repeat, or its half in each pair of stability selection.
+#'   * `settings`: every setting that can change the result, including the `q`, `cutoff` and `pfer` that stability
+#'     selection worked out.
 #'   * `tuning`: a row for each `alpha` (the paper's method).
 #' @references Buckland RS, Hogan JW, Chen ES (2020). Selection of clinical text features for classifying suicide
 #'   attempts. *AMIA Annual Symposium Proceedings*, 273-282.

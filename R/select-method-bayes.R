@@ -2,15 +2,15 @@
 
 #' @section Options of the Bayesian method:
 #' `method = "bayes"` fits a logistic regression in which each coefficient is zero with high prior probability (a spike
-#' and slab), by Markov chain Monte Carlo. It adjusts for note length, and counts each patient once. A *finding* is a
-#' lead concept with those whose correlation with it is at least 0.7; its probability is that of any of them being in
-#' the model. `predict()` averages over the models.
+#' and slab), by Markov chain Monte Carlo. It adjusts for note length, and counts each patient once. A *finding* is one
+#' concept, its *lead*, together with the concepts whose correlation with it is at least 0.7; its probability is that of
+#' any of them being in the model. `predict()` averages over the models.
 #' * `fdr`: a number, 0.2 by default. Findings with a probability of at least 0.5 are selected, likeliest first, while
 #'   the mean of 1 - probability is at most `fdr`. That rate is the model's own estimate, not a guarantee.
-#' * `chains`: a whole number, 4 by default.
-#' * `sweeps`: a whole number for each chain. By default the chains run 1,000 sweeps, and double that until every
-#'   finding's probability has a Monte Carlo error of at most 0.03 and the log-likelihood's R-hat is at most 1.05. A
-#'   warning says if they have not by 32,000.
+#' * `chains`: a whole number, how many Markov chains to run. The default is 4.
+#' * `sweeps`: a whole number, the length of each chain. By default the chains run 1,000 sweeps, and double that until
+#'   every finding's probability has a Monte Carlo error of at most 0.03 and the log-likelihood's R-hat is at most 1.05.
+#'   A warning says if they have not by 32,000.
 #' * `adjust_length`: a flag: adjust for log(1 + the number of candidate concepts in the row)? By default it does so
 #'   when there are at least 20, since the count of fewer is mostly the concepts themselves.
 #' @name select_cuis

@@ -5,7 +5,8 @@
 #' until `q` concepts have entered, and keeps those that a share `cutoff` of the halves have.
 #' * `q`, `cutoff`, `pfer`: numbers, of which `pfer` is the bound. Any two give the third. Those left out are filled in
 #'   with `pfer = 1`, then `cutoff = 0.65`.
-#' * `pairs`: a whole number, 50 by default. Each half is stratified by the outcome.
+#' * `pairs`: a whole number, how many times to halve the rows. The default is 50. Each half is stratified by the
+#'   outcome.
 #' * `assumption`: what the bound assumes of the selection frequencies of noise concepts: `"unimodal"` (the default),
 #'   `"r-concave"` (a smaller bound) or `"none"` (Meinshausen and Buhlmann's).
 #' @name select_cuis

@@ -1,8 +1,10 @@
 #' Plot a selection
 #'
+#' Shows which concepts were selected and how firmly, or how the selection was reached.
+#'
 #' @param object A `cui_selection`, from [select_cuis()].
-#' @param type String. The paper's method has the first four, stability selection `"frequency"` and `"path"`, and the
-#'   Bayesian method the last two. The default is the method's first.
+#' @param type String: which plot to draw. The paper's method has the first four, stability selection `"frequency"` and
+#'   `"path"`, and the Bayesian method the last two. The default is the method's first.
 #'   * `"frequency"`: the share of repeats or halves that kept each concept.
 #'   * `"cv"`: the cross-validation curve, averaged over repeats, with each repeat's lambda. It is approximate
 #'     wherever it could not change that lambda; [cv_enet()] computes every point.

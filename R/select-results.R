@@ -1,8 +1,11 @@
 #' Look at a selection
 #'
+#' `tidy()` lists a selection's concepts, `glance()` sums it up in one row, and `coef()` gives the coefficients that it
+#' predicts with.
+#'
 #' @param x,object A `cui_selection`, from [select_cuis()].
 #' @param all Flag: also list the columns that no repeat or half kept?
-#' @param ... Unused.
+#' @param ... Ignored.
 #' @return `tidy()`: a data frame with `term`, `name`, `semtypes`, `frequency` and `selected`, most frequent first.
 #'   For the Bayesian method it is in order of finding, every member of a selected one is `selected`, and there are also
 #'   the finding's `lead` and `probability`, which are `NA` for a covariate that is always in the model.
@@ -103,9 +106,9 @@ advice_for <- function(selection) {
 #' The Bayesian method averages the probabilities of 250 models drawn from the posterior; `"link"` is the log odds of
 #' that average. A matrix must then have every candidate concept, since a note's length depends on all of them.
 #'
-#' The other methods use their penalised model.
-#' The penalised model is the elastic net of all training rows: at the median of the repeats' lambdas for the paper's
-#' method, and where `q` concepts have entered for stability selection. It may use concepts that were not selected.
+#' The other methods use their penalised model, which is the elastic net of all training rows: at the median of the
+#' repeats' lambdas for the paper's method, and where `q` concepts have entered for stability selection. It may use
+#' concepts that were not selected.
 #'
 #' @param object A `cui_selection`.
 #' @param newdata,x The rows to predict: a split (its test rows are used), a [cui_data()] or a matrix. `x` is another
@@ -113,7 +116,7 @@ advice_for <- function(selection) {
 #' @param type String: `"link"`, `"response"`, or `"class"` for 1 at or above `threshold` and otherwise 0.
 #' @param threshold Number between 0 and 1, such as [choose_threshold()] gives.
 #' @param newoffset Numeric vector: needed if the selection had an offset.
-#' @param ... Unused.
+#' @param ... Ignored.
 #' @return A numeric vector with a value for each row.
 #' @examples
 #' data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")

@@ -1,8 +1,8 @@
 #' The words behind each selected concept
 #'
-#' Concept mappers make mistakes that a model will happily use: in the paper, every "5" in a note became *PSA Level Less
-#' than Five*. This lists the text that triggered each selected concept, and flags the likely artefacts. Read the
-#' flagged ones, remove those that are wrong with `filter_cuis(exclude =)`, and select again.
+#' Concept mappers make mistakes that a model will then use: in Buckland, Hogan and Chen (2020), every "5" in a note
+#' became *PSA Level Less than Five*. This lists the text that triggered each selected concept, and flags the likely
+#' artefacts. Read the flagged ones, remove those that are wrong with `filter_cuis(exclude =)`, and select again.
 #'
 #' A concept is flagged if, in at least 90% of the documents that have it, its only triggers are of these kinds. The
 #' flag names the commonest.

@@ -23,16 +23,16 @@
 #' @param seed Whole number that leaves R's random stream as it was; `NULL` to draw from that stream.
 #' @param prop Number between 0 and 1: the share of rows for training.
 #' @inheritParams cui_study
-#' @return A `cui_resamples`: `$frequency` (the share of splits that selected each concept), `$stability` (`nogueira`
-#'   and
-#'   `jaccard`), `$selected` (a list of each split's concepts) and `$splits` (a data frame of each split's `seed`,
-#'   number of concepts `selected`, use of `firth`, and metrics). Give a split's seed to [split_data()] and
-#'   [select_cuis()] to run it again.
+#' @return A `cui_resamples`, with these fields:
+#'   * `frequency`: the share of splits that selected each concept.
+#'   * `stability`: the two indices, `nogueira` and `jaccard`.
+#'   * `selected`: a list of each split's concepts.
+#'   * `splits`: a data frame of each split's `seed`, number of concepts `selected`, use of `firth`, and metrics. Give a
+#'     split's seed to [split_data()] and [select_cuis()] to run it again.
 #'
-#'   `tidy()` gives `term`, `name`, `semtypes` and `frequency` for the concepts ever selected, commonest first; with
-#'   `type = "performance"`, each `metric`'s `mean`, `sd`, `min`, `median` and `max` over the `splits` where it is
-#'   defined.
-#'   `autoplot()` draws either.
+#'   `tidy()` gives `term`, `name`, `semtypes` and `frequency` for the concepts ever selected, commonest first. With
+#'   `type = "performance"` it gives each `metric`'s `mean`, `sd`, `min`, `median` and `max` over the `splits` where it
+#'   is defined. `autoplot()` draws either table.
 #' @references Nogueira S, Sechidis K, Brown G (2018). On the stability of feature selection algorithms. *Journal of
 #'   Machine Learning Research* 18(174), 1-54.
 #' @examples

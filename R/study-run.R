@@ -1,7 +1,8 @@
 #' Run the paper's protocol
 #'
-#' Splits the data once. Then, for each set of candidate concepts, it selects on the training rows, refits, and measures
-#' on the test rows. Every set gets the same split and the same folds, so their results can be compared in pairs.
+#' Runs a whole study as Buckland, Hogan and Chen (2020) did. It splits the data once. Then, for each set of candidate
+#' concepts, it selects on the training rows, refits, and measures on the test rows. Every set gets the same split and
+#' the same folds, so their results can be compared in pairs.
 #'
 #' Each model is what [split_data()], [filter_cuis()], [select_cuis()], [refit()][refit.cui_selection()] and
 #' [evaluate()][evaluate.cui_model()] give when those that take a seed are given `seed`.
@@ -18,11 +19,13 @@
 #'   case. Or a target, such as `c(precision = 0.9)` or `c(recall = 0.8)`, for which [choose_threshold()] finds each
 #'   model's.
 #' @param by Character vector: kept columns or covariates whose subgroups are described and measured.
-#' @param seed Whole number. `NULL` draws one from R's random stream; the study records it either way.
-#' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
+#' @param seed Whole number that fixes the split, the folds and the intervals. `NULL` draws one from R's random stream;
+#'   the study records it either way.
+#' @param threads Whole number: how many threads to use. The default is the option `cuiselect.threads`, or else every
+#'   available core.
 #' @return A `cui_study`, which holds no ids and no text from the notes. These fields are lists, named as `sets` is:
 #'   * `$selections`, `$models`;
-#'   * `$odds_ratios`, from the held-out rows, and `$training_odds_ratios`, the paper's;
+#'   * `$odds_ratios`, from the held-out rows, and `$training_odds_ratios`, from the training rows as in the paper;
 #'   * `$performances` of the refitted models, and `$penalised`, those of the selections' own models. With
 #'     `method = "bayes"`, both are the model average's, and the refitted models' are `$refitted`.
 #'

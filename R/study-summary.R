@@ -1,12 +1,13 @@
 #' Summarise, tabulate and plot a study
 #'
-#' These lead with the odds ratios from the held-out rows, whose intervals are valid. The paper's, from the training
-#' rows, are in `paper_table(study, 3)`.
+#' These methods give the odds ratios from the held-out rows, whose intervals are valid. Those from the training rows,
+#' as in the paper, are in `paper_table(study, 3)`.
 #'
 #' @param object,x A [cui_study()].
-#' @param type String. For `tidy()`, `"odds_ratios"` or `"performance"`. For `autoplot()`, one of
-#'   [these][autoplot.cui_performance()]; `"pr"` is the paper's Figure 5, and `"roc"` its Figure 6.
-#' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`.
+#' @param type String. For `tidy()`, `"odds_ratios"` or `"performance"`. For `autoplot()`, one of the types of
+#'   [autoplot.cui_performance()]; `"pr"` is the paper's Figure 5, and `"roc"` its Figure 6.
+#' @param threads Whole number: how many threads to use. The default is the option `cuiselect.threads`, or else every
+#'   available core.
 #' @param ... Must be empty.
 #' @return `summary()` gives a list of the study's `odds_ratios` and `performances`, and `comparisons`: the result of
 #'   [compare_models()] for the first model against each other one. `tidy()` gives the data frame of [odds_ratios()] or

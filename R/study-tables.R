@@ -1,5 +1,7 @@
 #' A study's results as the paper's Tables 2, 3 and 4
 #'
+#' Lays out a study's results as Buckland, Hogan and Chen (2020) did, to set beside the [published] numbers.
+#'
 #' @details
 #' * **Table 2** counts the candidate concepts of each semantic type, over all rows and all the study's sets. A concept
 #'   with several types counts under each. Columns: `semtype`, `name`, `concepts`, `percent`.
@@ -13,7 +15,7 @@
 #'   `candidates`, and `mean_lambda_1se` (`NA` unless the selection used that rule).
 #'
 #' @param study A [cui_study()].
-#' @param number 2, 3 or 4.
+#' @param number Whole number: which table, 2, 3 or 4.
 #' @param x The result of `paper_table()`.
 #' @param ... Ignored.
 #' @return A data frame of numbers, named as in [published], that prints in the paper's layout. `format()` gives that

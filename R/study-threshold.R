@@ -1,8 +1,8 @@
 #' Choose a threshold for a wanted precision or recall
 #'
 #' With a rare outcome, few rows or none reach a probability of 0.5. This finds a threshold without looking at the test
-#' rows. It divides the training rows into folds, makes the fit again without each, selection and all, and predicts that
-#' fold. It so takes about `nfolds` times as long as the fit did.
+#' rows. It divides the training rows into folds. For each fold it repeats the whole fit, selection included, on the
+#' other folds, and predicts the fold that was left out. So the fit is made `nfolds` more times.
 #'
 #' A recalibrated fit repeats only its last calibration. If none of the rows trained the fit, as at a new site, its own
 #' predictions are used.
@@ -11,9 +11,10 @@
 #'
 #' @inheritParams recalibrate
 #' @param split A split, whose training rows are used; a [cui_data()]; or a matrix.
-#' @param precision,recall One of them, a number between 0 and 1. For `precision` the result is the threshold with the
-#'   most recall that reaches it; for `recall`, the highest that reaches it.
-#' @param nfolds Whole number. Groups and copied notes stay in one fold, and each fold has its share of the cases.
+#' @param precision,recall A number between 0 and 1: the target. Give only one of them. For `precision` the result is
+#'   the threshold with the most recall that reaches it; for `recall`, the highest that reaches it.
+#' @param nfolds Whole number: how many folds. Groups and copied notes stay in one fold, and each fold has its share of
+#'   the cases.
 #' @param ... Must be empty.
 #' @inheritParams select_cuis
 #' @return A number, for the `threshold` of [evaluate()][evaluate.cui_model()] and of `predict(type = "class")`.

@@ -4,8 +4,8 @@
 #' Read a vocabulary for finding concepts
 #'
 #' Builds the dictionary that [find_concepts()] needs. The package ships no vocabulary and downloads none; see
-#' `vignette("notes")` for where to get one. Save the result with [saveRDS()] to spare building it again. One that is
-#' built from UMLS is licensed content: do not share it.
+#' `vignette("notes")` for where to get one. Save the result with [saveRDS()] so that you need not build it again. A
+#' dictionary that is built from UMLS is licensed content: do not share it.
 #'
 #' @section Sources:
 #' * **A UMLS folder** with `MRCONSO.RRF` and `MRSTY.RRF`, plain or gzipped, whole or in parts (`.aa.gz`, `.ab.gz`).
@@ -19,11 +19,12 @@
 #' Several sources make one dictionary. Where they share a term the first decides what it means, so put your own table
 #' first to correct a vocabulary.
 #'
-#' @param source A path or a data frame; or a list or character vector of up to 16.
+#' @param source A path or a data frame; or up to 16 of them, in a list or a character vector.
 #' @param semtypes Character vector: keep only the concepts with one of these semantic types, such as
 #'   [paper_semtypes()]. Concepts that have no type are kept. A narrower dictionary has fewer ambiguous terms.
 #' @param ... Must be empty.
-#' @param languages Character vector of UMLS's codes. The rules for plurals and context are English.
+#' @param languages Character vector: the languages to keep, by UMLS's codes. The rules for plurals and context are
+#'   English.
 #' @param vocabularies Character vector of UMLS's source abbreviations, such as `"SNOMEDCT_US"`; `NULL` for all.
 #' @param suppressed Flag: keep the terms that UMLS marks as obsolete or suppressible?
 #' @param scopes Character vector: the OBO synonyms to keep, of `"EXACT"`, `"NARROW"`, `"BROAD"` and `"RELATED"`.

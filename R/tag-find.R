@@ -1,8 +1,9 @@
 #' Find a dictionary's concepts in notes
 #'
-#' Tags raw text, with no MetaMap. At each place it takes the longest term, and marks the mention's context and section
-#' by [rules][tagger_rules()]. It does not work out which sense of a word is meant, so read the matches of any concept
-#' that you report, with [show_matches()]. `vignette("notes")` gives its accuracy and speed.
+#' Finds concepts in raw text, without MetaMap or any other program. At each place in a note it takes the longest term
+#' that matches, and marks the mention's context and section by [rules][tagger_rules()]. It does not work out which
+#' sense of a word is meant, so read the matches of any concept that you report, with [show_matches()].
+#' `vignette("notes")` gives its accuracy and speed.
 #'
 #' @section Matching:
 #' * Case, accents, hyphens, possessives, plurals, British spellings and Roman numerals make no difference. Nor do some
@@ -10,23 +11,23 @@
 #' * *Suicidal or homicidal ideation* gives both concepts, and *Crohn's* gives Crohn's disease.
 #' * A term runs across a line break, but not across the end of a sentence, or punctuation that it lacks itself.
 #' * An acronym must have its own case, unless no word is spelt like it (*htn*) or the note has only one case. One that
-#'   spells a common word (*ALL*, *COLD*) is not matched among other capitals. One of two letters needs its own case
-#'   and a single meaning in the dictionary.
+#'   spells a common word (*ALL*, *COLD*) is not matched among other capitals. An acronym of two letters needs its own
+#'   case and a single meaning in the dictionary.
 #' * An abbreviation that the note defines in brackets means its long form throughout that note.
 #' * Numbers, quantities, section headings, de-identification marks and vague words such as *disease* are never
 #'   concepts.
 #'
 #' @section Ambiguous terms:
-#' A term may belong to several concepts. The first source of the dictionary decides; then the concepts that spell it as
-#' the note does; then those with the same order of words. Among those left, `ambiguous = "best"` takes one whose
-#' preferred term it is, then the one with the most terms, then the lowest id. `"all"` gives every one, as MetaMap does,
-#' which makes near-duplicate columns. `"none"` gives nothing.
+#' A term may belong to several concepts. The tagger prefers those from the dictionary's earliest source, then those
+#' that spell the term as the note does, and then those with the same order of words. Among those left,
+#' `ambiguous = "best"` takes one whose preferred term it is, then the one with the most terms, then the lowest id.
+#' `"all"` gives every one, as MetaMap does, which makes near-duplicate columns. `"none"` gives nothing.
 #'
 #' @param notes A data frame, such as [mimic_cohort()] gives; a character vector named by id; the path of a table; or a
 #'   folder of `.txt` files, or their paths, whose names are the ids. Files are read a few at a time.
 #' @param dictionary The result of [read_dictionary()].
-#' @param id,text Strings: a table's columns. The default id is the first of `note_id`, `doc_id`, `row_id` and `id`. For
-#'   files, `id = "folder"` puts each one's folder before its name.
+#' @param id,text Strings: the columns of a table that hold each note's id and its text. The default id is the first of
+#'   `note_id`, `doc_id`, `row_id` and `id`. For files, `id = "folder"` puts each one's folder before its name.
 #' @param spans Flag: give a row for each match, with its `start` and `end` as [substr()] takes them?
 #' @param ... Must be empty.
 #' @param sections Character vector: keep only the mentions in these sections, of `tagger_rules()$sections$section`.
@@ -35,12 +36,13 @@
 #' @param ambiguous String: `"best"`, `"all"` or `"none"`.
 #' @param rules The result of [tagger_rules()].
 #' @param encoding String: the encoding of files.
-#' @param threads Whole number. The default is `getOption("cuiselect.threads", parallelly::availableCores())`. Under a
-#'   [future::plan()], notes that are not in a table file are spread over its workers. Results depend on neither.
+#' @param threads Whole number: how many threads to use. The default is the option `cuiselect.threads`, or else every
+#'   available core. Under a [future::plan()], notes that are not in a table file are spread over its workers. The
+#'   result is the same with any threads or workers.
 #' @return Mentions for [cui_data()]: a data frame with `doc_id`, `cui`, `name`, `semtypes`, `trigger` (the matched
 #'   text), the flags `negated`, `other_person`, `hypothetical` and `historical`, `section` and `count`. A note with no
-#'   concept has one row, whose `cui` is `NA`. Text columns are factors, but for `doc_id` and `trigger` with `spans =
-#'   TRUE`.
+#'   concept has one row, whose `cui` is `NA`. Text columns are factors, except that `doc_id` and `trigger` are
+#'   character with `spans = TRUE`.
 #' @examples
 #' dictionary <- read_dictionary(data.frame(
 #'   cui = c("C0038663", "C0029944", "C0011570"), term = c("suicide attempt", "OD", "depression")

@@ -10,8 +10,9 @@ cue_actions <- c("forward", "opening", "backward", "final", "answer", "spare", "
 #' [find_concepts()] reads context by rules, which are two tables. This gives the built-in ones, with any rows of your
 #' own added. The files are in `system.file("tagger", package = "cuiselect")`.
 #'
-#' A `phrase` is words, in any case. `a|b` is either word, a closing `?` makes a place optional, and a year stands for
-#' any year. At each place in a note only a flag's longest phrase counts, so a longer one overrides a shorter.
+#' A `phrase` is one or more words, in any case. In it, `a|b` matches either word, a `?` after a word makes that word
+#' optional, and a year stands for any year. At each place in a note only a flag's longest phrase counts, so a longer
+#' one overrides a shorter.
 #'
 #' @section Cues:
 #' The columns are `phrase`, `flag`, `action` and `reach`. The `flag` is `"negated"`, `"other_person"`,
@@ -32,7 +33,7 @@ cue_actions <- c("forward", "opening", "backward", "final", "answer", "spare", "
 #' its line to itself. A section with a `flag` also ends with its paragraph.
 #'
 #' @param cues,sections Each a data frame, the path of a table, or `NULL`: rows to add.
-#' @param built_in Flag: start from the built-in rows? If not, yours are all there are.
+#' @param built_in Flag: start from the built-in rows? If `FALSE`, only your rows are used.
 #' @return A list of the data frames `cues` and `sections`, for `find_concepts(rules =)`.
 #' @examples
 #' head(tagger_rules()$cues)

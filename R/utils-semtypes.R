@@ -1,4 +1,4 @@
-#' The paper's semantic types
+#' The semantic types of Buckland, Hogan and Chen
 #'
 #' The seven UMLS semantic types from which Buckland, Hogan and Chen (2020) took their candidate concepts: Finding,
 #' Disease or Syndrome, Injury or Poisoning, Mental or Behavioral Dysfunction, Mental Process, Individual Behavior and

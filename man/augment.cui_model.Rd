@@ -2,7 +2,7 @@
 % Please edit documentation in R/model-predict.R
 \name{augment.cui_model}
 \alias{augment.cui_model}
-\title{One row for each admission, with its concepts and prediction}
+\title{Add a model's predictions to the rows}
 \usage{
 \method{augment}{cui_model}(
   x,
@@ -32,7 +32,7 @@ selected term; \code{.fitted}; and \code{.probability}. A data frame keeps its o
 \code{.resid}, \code{.std.resid}, \code{.hat} and \code{.cooksd} too.
 }
 \description{
-One row for each admission, with its concepts and prediction
+Gives a data frame with a row for each document or admission: its id, outcome, selected concepts and prediction.
 }
 \examples{
 data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")

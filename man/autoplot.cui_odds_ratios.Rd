@@ -10,7 +10,7 @@
 \method{autoplot}{cui_model}(object, max_terms = 30, ...)
 }
 \arguments{
-\item{object}{The result of \code{\link[=odds_ratios]{odds_ratios()}}, or a \code{cui_model}, for which it is called.}
+\item{object}{The result of \code{\link[=odds_ratios]{odds_ratios()}}, or a \code{cui_model}, whose odds ratios are then computed.}
 
 \item{max_terms}{Number: the most terms to draw. If there are more, those with the smallest p-values are drawn, and
 the caption says so.}
@@ -21,7 +21,8 @@ the caption says so.}
 A ggplot.
 }
 \description{
-Terms are in order of odds ratio, on a log scale. Those that the rows cannot estimate come last.
+Draws each odds ratio with its interval. Terms are in order of odds ratio, on a log scale. Those that the rows cannot
+estimate come last.
 }
 \examples{
 data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")

@@ -23,7 +23,7 @@
 \item{object}{A \code{cui_performance}, from \link[=evaluate.cui_model]{evaluate()} or \code{\link[=score_predictions]{score_predictions()}}; or a
 \code{cui_comparison}, from \code{\link[=compare_models]{compare_models()}}, to draw both models.}
 
-\item{type}{String: one of those that \code{\link[=autoplot.cui_performance]{autoplot.cui_performance()}} lists.}
+\item{type}{String: one of the five kinds of plot above.}
 
 \item{bins}{Whole number: the most bins in a calibration plot.}
 

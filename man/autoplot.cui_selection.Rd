@@ -9,8 +9,8 @@
 \arguments{
 \item{object}{A \code{cui_selection}, from \code{\link[=select_cuis]{select_cuis()}}.}
 
-\item{type}{String. The paper's method has the first four, stability selection \code{"frequency"} and \code{"path"}, and the
-Bayesian method the last two. The default is the method's first.
+\item{type}{String: which plot to draw. The paper's method has the first four, stability selection \code{"frequency"} and
+\code{"path"}, and the Bayesian method the last two. The default is the method's first.
 \itemize{
 \item \code{"frequency"}: the share of repeats or halves that kept each concept.
 \item \code{"cv"}: the cross-validation curve, averaged over repeats, with each repeat's lambda. It is approximate
@@ -30,7 +30,7 @@ shows those with the largest coefficients.}
 A ggplot.
 }
 \description{
-Plot a selection
+Shows which concepts were selected and how firmly, or how the selection was reached.
 }
 \examples{
 data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")

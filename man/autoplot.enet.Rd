@@ -26,8 +26,8 @@
 
 \item{...}{For \code{plot()}, graphical parameters.}
 
-\item{xvar}{String: the horizontal axis is \code{"lambda"} (on a log scale), the L1 \code{"norm"}, or the \code{"dev"}iance
-explained.}
+\item{xvar}{String: the horizontal axis. \code{"lambda"} is on a log scale, \code{"norm"} is the L1 norm of the coefficients,
+and \code{"dev"} is the share of deviance explained.}
 
 \item{label}{Flag: end each line with its column's number?}
 

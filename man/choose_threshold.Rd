@@ -21,27 +21,30 @@ choose_threshold(
 
 \item{split}{A split, whose training rows are used; a \code{\link[=cui_data]{cui_data()}}; or a matrix.}
 
-\item{precision, recall}{One of them, a number between 0 and 1. For \code{precision} the result is the threshold with the
-most recall that reaches it; for \code{recall}, the highest that reaches it.}
+\item{precision, recall}{A number between 0 and 1: the target. Give only one of them. For \code{precision} the result is
+the threshold with the most recall that reaches it; for \code{recall}, the highest that reaches it.}
 
-\item{seed}{Whole number. The caller's random stream is left as it was.}
+\item{seed}{Whole number that fixes the random draws and leaves R's random stream as it was; \code{NULL} to draw from that
+stream.}
 
 \item{...}{Must be empty.}
 
 \item{y}{The outcome, only for a matrix: 0/1, logical, yes/no, case/control, or any two labels with \code{event}.}
 
-\item{nfolds}{Whole number. Groups and copied notes stay in one fold, and each fold has its share of the cases.}
+\item{nfolds}{Whole number: how many folds. Groups and copied notes stay in one fold, and each fold has its share of
+the cases.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}. Under a
-\code{\link[future:plan]{future::plan()}}, the work is spread over its workers. Results depend on neither.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core. Under a \code{\link[future:plan]{future::plan()}}, the work is spread over its workers. The result is the same with any
+threads or workers.}
 }
 \value{
 A number, for the \code{threshold} of \link[=evaluate.cui_model]{evaluate()} and of \code{predict(type = "class")}.
 }
 \description{
 With a rare outcome, few rows or none reach a probability of 0.5. This finds a threshold without looking at the test
-rows. It divides the training rows into folds, makes the fit again without each, selection and all, and predicts that
-fold. It so takes about \code{nfolds} times as long as the fit did.
+rows. It divides the training rows into folds. For each fold it repeats the whole fit, selection included, on the
+other folds, and predicts the fold that was left out. So the fit is made \code{nfolds} more times.
 }
 \details{
 A recalibrated fit repeats only its last calibration. If none of the rows trained the fit, as at a new site, its own

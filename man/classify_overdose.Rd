@@ -16,7 +16,7 @@ is a poisoning in ICD-9-CM and amyloidosis in ICD-10-CM.}
 A character vector as long as \code{code}; \code{NA} where the code is not one of these poisonings.
 }
 \description{
-Classify the intent of a poisoning code
+Says whether an ICD-9-CM or ICD-10-CM code is a poisoning, and with what intent.
 }
 \details{
 \tabular{llll}{

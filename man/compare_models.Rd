@@ -28,7 +28,8 @@ one hold those of the other, the larger are used.}
 \item{seed}{Whole number that fixes the resamples and leaves R's random stream alone; \code{NULL} to draw from that
 stream.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core.}
 }
 \value{
 A \code{cui_comparison}. \code{tidy()} gives a data frame of \code{metric}, each model's estimate (\code{a}, \code{b}), the

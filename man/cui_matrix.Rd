@@ -17,7 +17,8 @@ learnt from the rows of \code{data}; to learn it from training rows alone, use \
 A sparse \code{dgCMatrix}, with ids as row names and CUIs as column names.
 }
 \description{
-For use with other tools. Covariates and weights are not in it: they are in \code{data$covariates} and \code{data$weights}.
+Gives the data's concepts as a matrix, for use with other tools. Covariates and weights are not in it: they are in
+\code{data$covariates} and \code{data$weights}.
 }
 \examples{
 data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")

@@ -31,15 +31,17 @@ model's.}
 
 \item{by}{Character vector: kept columns or covariates whose subgroups are described and measured.}
 
-\item{seed}{Whole number. \code{NULL} draws one from R's random stream; the study records it either way.}
+\item{seed}{Whole number that fixes the split, the folds and the intervals. \code{NULL} draws one from R's random stream;
+the study records it either way.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core.}
 }
 \value{
 A \code{cui_study}, which holds no ids and no text from the notes. These fields are lists, named as \code{sets} is:
 \itemize{
 \item \verb{$selections}, \verb{$models};
-\item \verb{$odds_ratios}, from the held-out rows, and \verb{$training_odds_ratios}, the paper's;
+\item \verb{$odds_ratios}, from the held-out rows, and \verb{$training_odds_ratios}, from the training rows as in the paper;
 \item \verb{$performances} of the refitted models, and \verb{$penalised}, those of the selections' own models. With
 \code{method = "bayes"}, both are the model average's, and the refitted models' are \verb{$refitted}.
 }
@@ -49,8 +51,9 @@ A \code{cui_study}, which holds no ids and no text from the notes. These fields 
 \verb{$settings} and \verb{$versions} say how the study was run.
 }
 \description{
-Splits the data once. Then, for each set of candidate concepts, it selects on the training rows, refits, and measures
-on the test rows. Every set gets the same split and the same folds, so their results can be compared in pairs.
+Runs a whole study as Buckland, Hogan and Chen (2020) did. It splits the data once. Then, for each set of candidate
+concepts, it selects on the training rows, refits, and measures on the test rows. Every set gets the same split and
+the same folds, so their results can be compared in pairs.
 }
 \details{
 Each model is what \code{\link[=split_data]{split_data()}}, \code{\link[=filter_cuis]{filter_cuis()}}, \code{\link[=select_cuis]{select_cuis()}}, \link[=refit.cui_selection]{refit()} and

@@ -14,10 +14,10 @@ Finds a vocabulary's concepts in clinical notes, or reads those that 'MetaMap' a
 \item \code{cuiselect.threads}: the default number of threads. Unset, it is \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.
 \item \code{cuiselect.jobs}: the most pieces that work is cut into under a \code{\link[future:plan]{future::plan()}}. Unset, it is 20, or the number
 of workers if that is finite and larger.
-\item \code{cuiselect.whole_paths}: if \code{TRUE}, \code{\link[=select_cuis]{select_cuis()}} solves every fold at every lambda, and does not search. It is
-several times slower; see \code{vignette("glmnet")}.
-\item \code{cuiselect.vectors}: the widest instructions that the elastic net may use, if the processor has them:
-\code{"avx512"} (the default), \code{"avx2"} or \code{"portable"}. \code{cuiselect.portable = TRUE} also means the last.
+\item \code{cuiselect.whole_paths}: if \code{TRUE}, \code{\link[=select_cuis]{select_cuis()}} solves every fold at every lambda, in place of searching for
+the lambda that it needs. That is slower; see \code{vignette("glmnet")}.
+\item \code{cuiselect.vectors}: the widest instructions that the elastic net may use, if the processor has them: \code{"avx512"}
+(the default), \code{"avx2"} or \code{"portable"}. Setting \code{cuiselect.portable = TRUE} is the same as choosing \code{"portable"}.
 }
 }
 

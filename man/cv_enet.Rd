@@ -29,7 +29,7 @@ used, with their sampling weights, and whose covariates are not penalised.}
 \item{y}{A vector with two classes, of which the second level is the event; or a two-column matrix of counts or
 proportions, with the events in the second. Only for a matrix \code{x}.}
 
-\item{weights, offset}{Numeric vectors with a value for each row.}
+\item{weights, offset}{Numeric vectors with a value for each row: its weight, and a fixed part of its log odds.}
 
 \item{lambda}{Numeric vector: a grid of your own.}
 
@@ -41,18 +41,18 @@ proportions, with the events in the second. Only for a matrix \code{x}.}
 
 \item{alignment}{String: match the folds' paths to the full fit's by \code{"lambda"}, or by \code{"fraction"} of the path.}
 
-\item{grouped}{Flag: is the standard error between folds, and not between rows?}
+\item{grouped}{Flag: compute the standard error between folds? If \code{FALSE}, it is computed between rows.}
 
 \item{keep}{Flag: keep the held-out linear predictors (\code{fit.preval}, with no row names) and \code{foldid}?}
 
-\item{parallel}{Flag, accepted for glmnet's scripts. \code{threads} decides.}
+\item{parallel}{Flag. It is accepted so that scripts written for glmnet run, and has no effect: use \code{threads}.}
 
 \item{...}{Arguments of \code{\link[=enet]{enet()}}.}
 
 \item{stratify}{Flag: give each fold its share of the events? Rare outcomes need it.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.
-Results do not depend on it.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core. Results do not depend on it.}
 }
 \value{
 A \code{cv_enet} with glmnet's fields: \code{lambda}, \code{cvm}, \code{cvsd}, \code{cvup}, \code{cvlo}, \code{nzero}, \code{call}, \code{name},

@@ -36,7 +36,7 @@ proportions, with the events in the second. Only for a matrix \code{x}.}
 
 \item{family}{String or family. Only \code{"binomial"}, or \code{\link[=binomial]{binomial()}} with its logit link, is supported.}
 
-\item{weights, offset}{Numeric vectors with a value for each row.}
+\item{weights, offset}{Numeric vectors with a value for each row: its weight, and a fixed part of its log odds.}
 
 \item{alpha}{Number from 0 (ridge) to 1 (lasso).}
 
@@ -49,11 +49,12 @@ rows, and 0.0001 otherwise.}
 
 \item{standardize}{Flag: penalise coefficients per standard deviation? They are reported on the original scale.}
 
-\item{intercept}{Flag.}
+\item{intercept}{Flag: fit an intercept?}
 
 \item{thresh}{Number: the convergence threshold, relative to the null deviance.}
 
-\item{dfmax, pmax}{Whole numbers: the path ends once more columns than this are non-zero, or have ever been.}
+\item{dfmax, pmax}{Whole numbers: the path ends once more than \code{dfmax} columns are non-zero, or more than \code{pmax} have
+ever been.}
 
 \item{exclude}{Column numbers or names; or a function of \code{x}, \code{y} and \code{weights} that gives column numbers, which
 is called again for each fold.}
@@ -65,8 +66,9 @@ slower.}
 
 \item{maxit}{Whole number: the most passes over the columns, for the whole path.}
 
-\item{...}{\code{control}, glmnet's list. Its \code{thresh}, \code{maxit}, \code{dfmax}, \code{pmax}, \code{fdev}, \code{devmax}, \code{mnlam} and \code{eps} are
-used. Its other entries, \code{type.logistic} and \code{trace.it} change nothing. Any other argument is an error.}
+\item{...}{Takes \code{control}, which is glmnet's list of settings. Its \code{thresh}, \code{maxit}, \code{dfmax}, \code{pmax}, \code{fdev},
+\code{devmax}, \code{mnlam} and \code{eps} are used. Its other entries, \code{type.logistic} and \code{trace.it} change nothing. Any other
+argument is an error.}
 }
 \value{
 An \code{enet} with glmnet's fields: \code{a0}, \code{beta}, \code{df}, \code{dim}, \code{lambda}, \code{dev.ratio}, \code{nulldev}, \code{npasses},

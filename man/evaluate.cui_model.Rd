@@ -50,10 +50,9 @@
 }
 \arguments{
 \item{x, model, data}{The model and the rows, in that order, or named \code{model} and \code{x}. The model is a \code{cui_model} from
-\link[=refit.cui_selection]{refit()}, a \code{cui_selection} from \code{\link[=select_cuis]{select_cuis()}}, or the result of
-\code{\link[=recalibrate]{recalibrate()}} or \code{\link[=read_model]{read_model()}}. The rows are a split, whose test rows
-are used; a \code{\link[=cui_data]{cui_data()}}, whose groups are resampled whole and whose weights are used;
-or a matrix or data frame.}
+\link[=refit.cui_selection]{refit()}, a \code{cui_selection} from \code{\link[=select_cuis]{select_cuis()}}, or the result of \code{\link[=recalibrate]{recalibrate()}} or
+\code{\link[=read_model]{read_model()}}. The rows are a split, whose test rows are used; a \code{\link[=cui_data]{cui_data()}}, whose groups are resampled whole
+and whose weights are used; or a matrix or data frame.}
 
 \item{y}{Vector with two classes: the outcome, for a matrix or data frame only.}
 
@@ -72,7 +71,8 @@ not tested.}
 \item{seed}{Whole number that fixes the resamples and leaves R's random stream alone; \code{NULL} to draw from that
 stream.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core.}
 }
 \value{
 A \code{cui_performance}. \verb{$confusion} is a table with the observed class (0, 1) in rows and the predicted class
@@ -90,10 +90,11 @@ intervals. Given a selection in place of a refitted model, it measures the selec
 A fit knows the rows that selected or fitted it. A split whose test rows include any of them is an error, and so are
 other data that mix them with new rows. The training rows alone can be evaluated, and the result says what they are.
 
-Rows taken from the same \code{\link[=cui_data]{cui_data()}} are always recognised, if it has at least 20, and so are other rows of their
-patients. Rows that were read again, renamed or passed as a matrix are recognised by their concepts: all the training
-rows together; any one that has at least 10 concepts and is too unusual to be matched by chance; or shorter ones, if
-over a quarter of the rows match where training rows seldom match each other.
+Rows taken from the same \code{\link[=cui_data]{cui_data()}} are always recognised, if it has at least 20 rows, and so are other rows of
+their patients. Rows that were read again, renamed or passed as a matrix are recognised by their concepts, in three
+cases: when they are all the training rows together; when a row has at least 10 concepts and is too unusual to be
+matched by chance; and, for shorter rows of a length at which training rows seldom match each other, when over a
+quarter of the rows match.
 }
 
 \section{Metrics}{
@@ -118,7 +119,8 @@ Tied scores are one threshold, so the order of rows does not matter and a consta
 prevalence. The calibration slope is \code{NA} if the scores are constant or separate the classes. For it, probabilities
 of exactly 0 and 1 are moved to a millionth from those bounds, or as near as any other probability is.
 
-With sampling weights, each row counts as that many in every metric, in the curves and in the confusion matrix.
+With sampling weights, each row counts as many times as its weight in every metric, in the curves and in the
+confusion matrix.
 }
 
 \section{Intervals}{

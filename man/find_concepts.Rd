@@ -25,8 +25,8 @@ folder of \code{.txt} files, or their paths, whose names are the ids. Files are 
 
 \item{dictionary}{The result of \code{\link[=read_dictionary]{read_dictionary()}}.}
 
-\item{id, text}{Strings: a table's columns. The default id is the first of \code{note_id}, \code{doc_id}, \code{row_id} and \code{id}. For
-files, \code{id = "folder"} puts each one's folder before its name.}
+\item{id, text}{Strings: the columns of a table that hold each note's id and its text. The default id is the first of
+\code{note_id}, \code{doc_id}, \code{row_id} and \code{id}. For files, \code{id = "folder"} puts each one's folder before its name.}
 
 \item{spans}{Flag: give a row for each match, with its \code{start} and \code{end} as \code{\link[=substr]{substr()}} takes them?}
 
@@ -43,18 +43,21 @@ files, \code{id = "folder"} puts each one's folder before its name.}
 
 \item{encoding}{String: the encoding of files.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}. Under a
-\code{\link[future:plan]{future::plan()}}, notes that are not in a table file are spread over its workers. Results depend on neither.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core. Under a \code{\link[future:plan]{future::plan()}}, notes that are not in a table file are spread over its workers. The
+result is the same with any threads or workers.}
 }
 \value{
 Mentions for \code{\link[=cui_data]{cui_data()}}: a data frame with \code{doc_id}, \code{cui}, \code{name}, \code{semtypes}, \code{trigger} (the matched
 text), the flags \code{negated}, \code{other_person}, \code{hypothetical} and \code{historical}, \code{section} and \code{count}. A note with no
-concept has one row, whose \code{cui} is \code{NA}. Text columns are factors, but for \code{doc_id} and \code{trigger} with \code{spans = TRUE}.
+concept has one row, whose \code{cui} is \code{NA}. Text columns are factors, except that \code{doc_id} and \code{trigger} are
+character with \code{spans = TRUE}.
 }
 \description{
-Tags raw text, with no MetaMap. At each place it takes the longest term, and marks the mention's context and section
-by \link[=tagger_rules]{rules}. It does not work out which sense of a word is meant, so read the matches of any concept
-that you report, with \code{\link[=show_matches]{show_matches()}}. \code{vignette("notes")} gives its accuracy and speed.
+Finds concepts in raw text, without MetaMap or any other program. At each place in a note it takes the longest term
+that matches, and marks the mention's context and section by \link[=tagger_rules]{rules}. It does not work out which
+sense of a word is meant, so read the matches of any concept that you report, with \code{\link[=show_matches]{show_matches()}}.
+\code{vignette("notes")} gives its accuracy and speed.
 }
 \section{Matching}{
 
@@ -64,8 +67,8 @@ adjective forms (\emph{renal}, \emph{kidney}), or word order and "of (the)" or "
 \item \emph{Suicidal or homicidal ideation} gives both concepts, and \emph{Crohn's} gives Crohn's disease.
 \item A term runs across a line break, but not across the end of a sentence, or punctuation that it lacks itself.
 \item An acronym must have its own case, unless no word is spelt like it (\emph{htn}) or the note has only one case. One that
-spells a common word (\emph{ALL}, \emph{COLD}) is not matched among other capitals. One of two letters needs its own case
-and a single meaning in the dictionary.
+spells a common word (\emph{ALL}, \emph{COLD}) is not matched among other capitals. An acronym of two letters needs its own
+case and a single meaning in the dictionary.
 \item An abbreviation that the note defines in brackets means its long form throughout that note.
 \item Numbers, quantities, section headings, de-identification marks and vague words such as \emph{disease} are never
 concepts.
@@ -74,10 +77,10 @@ concepts.
 
 \section{Ambiguous terms}{
 
-A term may belong to several concepts. The first source of the dictionary decides; then the concepts that spell it as
-the note does; then those with the same order of words. Among those left, \code{ambiguous = "best"} takes one whose
-preferred term it is, then the one with the most terms, then the lowest id. \code{"all"} gives every one, as MetaMap does,
-which makes near-duplicate columns. \code{"none"} gives nothing.
+A term may belong to several concepts. The tagger prefers those from the dictionary's earliest source, then those
+that spell the term as the note does, and then those with the same order of words. Among those left,
+\code{ambiguous = "best"} takes one whose preferred term it is, then the one with the most terms, then the lowest id.
+\code{"all"} gives every one, as MetaMap does, which makes near-duplicate columns. \code{"none"} gives nothing.
 }
 
 \examples{

@@ -49,8 +49,9 @@ in \code{case}.
 }
 \details{
 Files are streamed, and only the cohort's notes are kept in memory. Notes that are blank or marked \code{ISERROR} do not
-count. Column names may be in either case. A table may have been saved again with semicolons, tabs or bars, a title
-above the header, or 0.0 and 1.0 for flags; or joined, so that rows repeat or have no code.
+count. Column names may be in either case. A table may have been saved again with semicolons, tabs or bars as
+separators, with a title above the header, or with 0.0 and 1.0 for flags. It may also have been joined to another, so
+that its rows repeat or have no code.
 }
 \examples{
 # Invented tables in the shape of MIMIC-III.

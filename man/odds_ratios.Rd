@@ -25,7 +25,8 @@ odds_ratios(
 
 \item{firth}{Flag: \code{TRUE} always uses Firth's penalty, and \code{FALSE} only for separated rows. \code{NULL} is the rule above.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core.}
 
 \item{interval}{String: \code{"profile"} for profile-likelihood intervals, or \code{"wald"}. \code{NULL} profiles models of up to
 50 terms; past that, profiling is slow and Wald intervals cover as well.}
@@ -43,18 +44,18 @@ covariate);
 }
 }
 \description{
-Adjusted odds ratios with intervals. If the model was refitted on a split, they are estimated
-afresh on the held-out rows, which took no part in the selection, so the intervals and p-values mean what they say.
-\code{rows = "training"} gives the paper's, from the rows that chose the concepts: those odds ratios are too far from 1
-and their intervals cover the truth too rarely.
+Gives each selected term's odds ratio, adjusted for the other terms, with its interval. If the model was refitted on
+a split, they are estimated afresh on the held-out rows, which took no part in the selection, so the intervals and
+p-values mean what they say. \code{rows = "training"} gives those of Buckland, Hogan and Chen (2020), from the rows that
+chose the concepts: those odds ratios are too far from 1 and their intervals cover the truth too rarely.
 }
 \details{
 The fit is by maximum likelihood or, if the rows are separated, with Firth's penalty and penalised profile intervals.
-Held-out rows get the penalty also when they are few for the model (more than 8 terms, and under 5 groups with the
-rarer outcome a term), because maximum-likelihood intervals then cover too rarely. Where many terms separate the rows
-together, the penalised likelihood can have several peaks; the limits follow the peak of the estimate, and the widest
-of them say only that the effect is not known. With hundreds of terms, rounding can decide which peak is reached, so
-another processor may give other estimates for the rarest concepts.
+Held-out rows get the penalty also when they are few for the model (it has more than 8 terms, and for each term there
+are under 5 groups with the rarer outcome), because maximum-likelihood intervals then cover too rarely. Where many
+terms separate the rows together, the penalised likelihood can have several peaks; the limits follow the peak of the
+estimate, and the widest of them say only that the effect is not known. With hundreds of terms, rounding can decide
+which peak is reached, so another processor may give other estimates for the rarest concepts.
 
 P-values are from the test that the intervals invert, so an interval leaves out 1 exactly when the p-value is below
 \code{1 - level}. Neither is adjusted for multiple testing.
@@ -69,8 +70,8 @@ divided by its design effect: the sandwich variance by group over that by row, b
 least 1. It is then referred to an F distribution with Satterthwaite's degrees of freedom.
 Independent rows are left as they are.
 
-With sampling weights the estimates are those of \code{survey::svyglm()}, and the design effect includes their
-part. \code{cases} and \code{controls} still count rows. On training rows with no weights, rows are treated as independent, as
+With sampling weights the estimates are those of \code{survey::svyglm()}, and the design effect allows for the weights
+too. \code{cases} and \code{controls} still count rows. On training rows with no weights, rows are treated as independent, as
 in the paper.
 }
 

@@ -45,8 +45,8 @@ memory and keeps the notes' words out of the table.}
 \item{id}{String: what names a document; see \code{\link[=read_mmi]{read_mmi()}}. CLAMP's files hold no id, so it has only \code{"file"} and
 \code{"folder"}.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}. The
-result does not depend on it.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core. The result does not depend on it.}
 
 \item{semtypes}{Character vector of semantic types, as abbreviations, TUIs or full names: keep only the concepts that
 have one of them. \code{NULL} keeps all. A filter that leaves no mention gives a warning. See \code{\link[=paper_semtypes]{paper_semtypes()}}.}
@@ -56,9 +56,10 @@ A data frame of mentions, as from \code{\link[=read_mmi]{read_mmi()}}. \code{rea
 \code{hypothetical} and \code{historical}.
 }
 \description{
-Each gives the same table of mentions as \code{\link[=read_mmi]{read_mmi()}}, and finds files and names documents by the same rules. Files
-may be gzipped. Files are shared among \code{threads} forked processes where \code{\link[parallelly:supportsMulticore]{parallelly::supportsMulticore()}} allows it.
-On Windows and in RStudio it does not: there, set \code{future::plan("multisession")} to read on every core.
+These functions read the output of cTAKES and CLAMP, and the JSON of MetaMap. Each gives the same table of mentions
+as \code{\link[=read_mmi]{read_mmi()}}, and finds files and names documents by the same rules. Files may be gzipped. Files are shared among
+\code{threads} forked processes where \code{\link[parallelly:supportsMulticore]{parallelly::supportsMulticore()}} allows it. On Windows and in RStudio it does not:
+there, set \code{future::plan("multisession")} to read on every core.
 }
 \details{
 \code{read_metamap_json()} reads the JSON of MetaMap (\code{--JSONf}, \code{--JSONn}) and MetaMapLite (\code{--outputformat=json}), with
@@ -84,9 +85,10 @@ tool wrote, such as CLAMP, is an error.
 
 \code{read_clamp()} reads CLAMP's text output in three tab-separated layouts: six columns with no header (start, end,
 type, CUI, assertion, text); a table with the columns \code{Start}, \code{End} and \code{CUI}; or lines that begin with
-\code{NamedEntity}. The assertion \code{absent} is negated; none gives \code{NA}; any other is affirmed. CLAMP gives no preferred
-names or UMLS semantic types, so \code{name} is the CUI and \code{semtypes} is empty. \strong{We found no real CLAMP file to try};
-the layouts come from its manual and from public programs that read them.
+\code{NamedEntity}. A mention is negated if its assertion is \code{absent}, and affirmed if it has any other. Without an
+assertion, \code{negated} is \code{NA}. CLAMP gives no preferred names or UMLS semantic types, so \code{name} is the CUI and
+\code{semtypes} is empty. \strong{This reader has not been tried on a real CLAMP file}; the layouts come from its manual and
+from public programs that read them.
 
 An empty XMI or JSON file is an error, since the tools write more than that for any note. An empty CLAMP file is a
 note with no concepts.

@@ -2,7 +2,7 @@
 % Please edit documentation in R/utils-semtypes.R
 \name{paper_semtypes}
 \alias{paper_semtypes}
-\title{The paper's semantic types}
+\title{The semantic types of Buckland, Hogan and Chen}
 \usage{
 paper_semtypes(model = c("full", "reduced"))
 }

@@ -12,7 +12,7 @@ paper_table(study, number)
 \arguments{
 \item{study}{A \code{\link[=cui_study]{cui_study()}}.}
 
-\item{number}{2, 3 or 4.}
+\item{number}{Whole number: which table, 2, 3 or 4.}
 
 \item{x}{The result of \code{paper_table()}.}
 
@@ -23,7 +23,7 @@ A data frame of numbers, named as in \link{published}, that prints in the paper'
 layout as a data frame of text, for \code{knitr::kable()} and the like; \code{tidy()} gives the plain numbers.
 }
 \description{
-A study's results as the paper's Tables 2, 3 and 4
+Lays out a study's results as Buckland, Hogan and Chen (2020) did, to set beside the \link{published} numbers.
 }
 \details{
 \itemize{

@@ -24,7 +24,7 @@ name for it.}
 
 \item{newoffset}{Numeric vector: needed if the selection had an offset.}
 
-\item{...}{Unused.}
+\item{...}{Ignored.}
 
 \item{threshold}{Number between 0 and 1, such as \code{\link[=choose_threshold]{choose_threshold()}} gives.}
 }
@@ -36,9 +36,9 @@ The Bayesian method averages the probabilities of 250 models drawn from the post
 that average. A matrix must then have every candidate concept, since a note's length depends on all of them.
 }
 \details{
-The other methods use their penalised model.
-The penalised model is the elastic net of all training rows: at the median of the repeats' lambdas for the paper's
-method, and where \code{q} concepts have entered for stability selection. It may use concepts that were not selected.
+The other methods use their penalised model, which is the elastic net of all training rows: at the median of the
+repeats' lambdas for the paper's method, and where \code{q} concepts have entered for stability selection. It may use
+concepts that were not selected.
 }
 \examples{
 data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")

@@ -49,15 +49,15 @@
 \item{object, x}{An \code{\link[=enet]{enet()}} or a \code{\link[=cv_enet]{cv_enet()}}.}
 
 \item{newx, newdata}{The rows to predict, under glmnet's name or R's: a matrix, a vector (one row), or a \code{\link[=cui_data]{cui_data()}}
-or split (its test rows). Columns are matched by name
-where both matrices have names, and only those with a coefficient are needed; otherwise they go by position.}
+or split (its test rows). Columns are matched by name where both matrices have names, and only those with a
+coefficient are needed; otherwise they go by position.}
 
 \item{s}{Numeric vector of lambdas; by default the whole path. For a \code{cv_enet()}, also \code{"lambda.1se"} or
 \code{"lambda.min"}.}
 
 \item{type}{String: \code{"link"}, \code{"response"} (the event's probability), \code{"coefficients"}, \code{"nonzero"} or \code{"class"}.}
 
-\item{exact}{Flag: refit with \code{s} in the grid, and not interpolate? Then pass \code{x} and \code{y} again in \code{...}.}
+\item{exact}{Flag: fit again with \code{s} in the grid, in place of interpolating? If so, pass \code{x} and \code{y} again in \code{...}.}
 
 \item{newoffset}{Numeric vector: needed if the fit had an offset.}
 

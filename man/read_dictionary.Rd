@@ -20,14 +20,15 @@ read_dictionary(
 \method{tidy}{cui_dictionary}(x, ...)
 }
 \arguments{
-\item{source}{A path or a data frame; or a list or character vector of up to 16.}
+\item{source}{A path or a data frame; or up to 16 of them, in a list or a character vector.}
 
 \item{semtypes}{Character vector: keep only the concepts with one of these semantic types, such as
 \code{\link[=paper_semtypes]{paper_semtypes()}}. Concepts that have no type are kept. A narrower dictionary has fewer ambiguous terms.}
 
 \item{...}{Must be empty.}
 
-\item{languages}{Character vector of UMLS's codes. The rules for plurals and context are English.}
+\item{languages}{Character vector: the languages to keep, by UMLS's codes. The rules for plurals and context are
+English.}
 
 \item{vocabularies}{Character vector of UMLS's source abbreviations, such as \code{"SNOMEDCT_US"}; \code{NULL} for all.}
 
@@ -47,8 +48,8 @@ and \code{semtypes}.
 }
 \description{
 Builds the dictionary that \code{\link[=find_concepts]{find_concepts()}} needs. The package ships no vocabulary and downloads none; see
-\code{vignette("notes")} for where to get one. Save the result with \code{\link[=saveRDS]{saveRDS()}} to spare building it again. One that is
-built from UMLS is licensed content: do not share it.
+\code{vignette("notes")} for where to get one. Save the result with \code{\link[=saveRDS]{saveRDS()}} so that you need not build it again. A
+dictionary that is built from UMLS is licensed content: do not share it.
 }
 \section{Sources}{
 

@@ -26,8 +26,8 @@ the file, as in \code{patient-1/note-1}.}
 \item{encoding}{String: the files' encoding, such as \code{"windows-1252"} or \code{"UTF-16"}; see \code{\link[=iconvlist]{iconvlist()}}. With the
 default, bytes that are not UTF-8 are shown as hexadecimal codes, with a warning.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}. The
-result does not depend on it.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core. The result does not depend on it.}
 
 \item{triggers}{Flag: keep the matched text? \code{FALSE} pools rows over it and leaves that column out, which saves
 memory and keeps the notes' words out of the table.}
@@ -51,10 +51,11 @@ mentions. Files may be gzipped, have any extension and line ending, and hold one
 }
 \section{Documents}{
 
-A record's id names its document, less any folder, quotes and \code{.txt} or \code{.tx}. Where the id is a placeholder (\code{USER},
-blank, zeros, \code{tmp...}, \code{text_...}) or the file is empty, the file's name does, less \code{.mmi}, \code{.out}, \code{.txt}, \code{.json},
-\code{.xmi} and \code{.gz}. In a file with several ids, up to seven zeros are a real id. Ids are text, so leading zeros stay.
-One id in two files is an error.
+A document is named by the id in its records, without any folder, quotes, \code{.txt} or \code{.tx}. If that id is a
+placeholder (\code{USER}, blank, zeros, \code{tmp...} or \code{text_...}), or the file is empty, the document is named after its
+file, without the extensions \code{.mmi}, \code{.out}, \code{.txt}, \code{.json}, \code{.xmi} and \code{.gz}. In a file with several ids, an id of
+up to seven zeros is a real one. Ids are text, so leading zeros stay. It is an error for two files to have the same
+id.
 }
 
 \section{Counting}{

@@ -26,7 +26,8 @@ recalibrate(fit, data, with = NULL, slope = TRUE)
 \item{with}{Character vector: kept columns or covariates to add as predictors, such as the billing code that
 \code{\link[=relabel]{relabel()}} kept. Rows to predict must then have them too.}
 
-\item{slope}{Flag. \code{FALSE} corrects only the intercept, which suits a few dozen events or fewer.}
+\item{slope}{Flag: correct the slope of the log odds too? \code{FALSE} corrects only the intercept, which suits a few
+dozen events or fewer.}
 
 \item{object, x}{A \code{cui_predictor}.}
 
@@ -50,8 +51,9 @@ Regresses the outcome of \code{data} on the fit's log odds. Use it at a new site
 trained on billing codes. The ranking of rows stays as it was, unless \code{with} adds predictors.
 }
 \details{
-The rows must not be those that trained the fit, and then cannot be used to evaluate the result: split the reviewed
-rows. Their sampling weights are used. If they are separated, the regression has Firth's penalty.
+The rows must not be those that trained the fit, and they cannot be used afterwards to evaluate the result. So split
+the reviewed rows, and keep one side for that. The rows' sampling weights are used. If they are separated, the
+regression has Firth's penalty.
 }
 \examples{
 data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")

@@ -29,7 +29,8 @@ a matrix is taken as it is.}
 
 \item{event}{The label of the event in \code{y}.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core.}
 }
 \value{
 A \code{cui_model}.

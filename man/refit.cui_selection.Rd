@@ -22,7 +22,8 @@
 
 \item{...}{Must be empty.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core.}
 }
 \value{
 A \code{cui_model}, which inherits from \code{glm}; see \link{cui_model} for what can be done with it. Beside the usual
@@ -51,8 +52,8 @@ clusters are the groups. An offset given to \code{\link[=select_cuis]{select_cui
 }
 
 The model keeps the selected columns and the outcome of each row, as a \code{\link[stats:glm]{stats::glm()}} does, but no ids. So a saved
-model holds patient data, exact ages among them: give another site the file of \code{\link[=write_model]{write_model()}}. Given a
-split it keeps the held-out rows too, for \code{\link[=odds_ratios]{odds_ratios()}}; they play no part in the fit. At most 2,000 terms can be
+model holds patient data, exact ages among them: give another site the file of \code{\link[=write_model]{write_model()}}. Given a split, the
+model keeps the held-out rows too, for \code{\link[=odds_ratios]{odds_ratios()}}; they play no part in the fit. At most 2,000 terms can be
 refitted.
 }
 \examples{

@@ -36,7 +36,8 @@ model's.}
 
 \item{seed}{Whole number that leaves R's random stream as it was; \code{NULL} to draw from that stream.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core.}
 
 \item{x, object}{A \code{cui_resamples}.}
 
@@ -45,16 +46,18 @@ model's.}
 \item{max_terms}{Whole number: the most concepts to draw.}
 }
 \value{
-A \code{cui_resamples}: \verb{$frequency} (the share of splits that selected each concept), \verb{$stability} (\code{nogueira}
-and
-\code{jaccard}), \verb{$selected} (a list of each split's concepts) and \verb{$splits} (a data frame of each split's \code{seed},
-number of concepts \code{selected}, use of \code{firth}, and metrics). Give a split's seed to \code{\link[=split_data]{split_data()}} and
-\code{\link[=select_cuis]{select_cuis()}} to run it again.
+A \code{cui_resamples}, with these fields:
+\itemize{
+\item \code{frequency}: the share of splits that selected each concept.
+\item \code{stability}: the two indices, \code{nogueira} and \code{jaccard}.
+\item \code{selected}: a list of each split's concepts.
+\item \code{splits}: a data frame of each split's \code{seed}, number of concepts \code{selected}, use of \code{firth}, and metrics. Give a
+split's seed to \code{\link[=split_data]{split_data()}} and \code{\link[=select_cuis]{select_cuis()}} to run it again.
+}
 
-\code{tidy()} gives \code{term}, \code{name}, \code{semtypes} and \code{frequency} for the concepts ever selected, commonest first; with
-\code{type = "performance"}, each \code{metric}'s \code{mean}, \code{sd}, \code{min}, \code{median} and \code{max} over the \code{splits} where it is
-defined.
-\code{autoplot()} draws either.
+\code{tidy()} gives \code{term}, \code{name}, \code{semtypes} and \code{frequency} for the concepts ever selected, commonest first. With
+\code{type = "performance"} it gives each \code{metric}'s \code{mean}, \code{sd}, \code{min}, \code{median} and \code{max} over the \code{splits} where it
+is defined. \code{autoplot()} draws either table.
 }
 \description{
 One split gives one selection, and another split often gives a different one. This repeats split, select, refit and

@@ -27,9 +27,9 @@ id.}
 \item{command}{String: the path of the start script, such as \code{public_mm/bin/metamap} or
 \code{public_mm_lite/metamaplite.sh}, or its name on the \code{PATH}.}
 
-\item{args}{Character vector of further options, one word an element: \code{c("-R", "SNOMEDCT_US")}.}
+\item{args}{Character vector of further options, with one word in each element, such as \code{c("-R", "SNOMEDCT_US")}.}
 
-\item{program}{\code{"metamap"} or \code{"metamaplite"}. \code{NULL} means MetaMapLite if the script's name contains "lite".}
+\item{program}{String: \code{"metamap"} or \code{"metamaplite"}. \code{NULL} means MetaMapLite if the script's name contains "lite".}
 
 \item{id, text}{Strings: the columns of \code{notes} with the ids and the text. Ids must be usable as file names.}
 
@@ -39,8 +39,8 @@ and characters with no likeness become \verb{?}, in the same way in every locale
 \item{timeout}{Number: the seconds allowed for one note, after which its process is stopped. A note that overruns
 in a batch gets as long again alone. May be \code{Inf}.}
 
-\item{threads}{Whole number: how many processes to run at once. The default is
-\code{getOption("cuiselect.threads", parallelly::availableCores())}.}
+\item{threads}{Whole number: how many processes to run at once. The default is the option \code{cuiselect.threads}, or
+else every available core.}
 
 \item{batch_size}{Whole number: the most notes to give one MetaMapLite process. MetaMap always gets one.}
 }
@@ -56,8 +56,8 @@ same call again. Use a new \code{out_dir} if the notes or the options change.
 \section{How far it is tested}{
 
 Its flags and checks follow the National Library of Medicine's usage notes and source code, and its tests use a
-stand-in executable. MetaMapLite 3.6.2rc8 has been run a note at a time, on a small custom index; MetaMap, which
-needs a UMLS licence, has not been run. Try a few notes first, and look at the files.
+stand-in executable. It has been tried with MetaMapLite 3.6.2rc8, a note at a time and on a small custom index. It
+has not been tried with MetaMap, which needs a UMLS licence. Try a few notes first, and look at the files.
 }
 
 \section{What is run}{
@@ -66,10 +66,10 @@ needs a UMLS licence, has not been run. Try a few notes first, and look at the f
 \item MetaMap: \verb{command -N -E --silent <args> <input> <output>}. Start its tagger first with \verb{skrmedpostctl start} (and
 \verb{wsdserverctl start} for \code{args = "-y"}). MetaMap can exit normally after an error, so a note counts as finished
 only if the output ends with the marker that \code{-E} asks for and no error was printed.
-\item MetaMapLite: \verb{command --outputformat=mmi <args> --filelistfn=<list>}, or \verb{<input>} for one note, from the folder
-of \code{command}, where it looks for its configuration. Starting Java takes longer than a note, so a process gets a
-batch. If a batch fails or overruns, the notes that may be the cause are run again alone, and the rest as a new
-batch. Each process may take gigabytes, so choose \code{threads} to suit your memory.
+\item MetaMapLite: \verb{command --outputformat=mmi <args> --filelistfn=<list>}, or \verb{<input>} for one note, from the folder of
+\code{command}, where it looks for its configuration. Java is slow to start, so each process is given a batch of notes.
+If a batch fails or overruns, the notes that may be the cause are run again alone, and the rest as a new batch.
+Each process may take gigabytes, so choose \code{threads} to suit your memory.
 }
 }
 

@@ -16,9 +16,10 @@ missed_cases(fit, data, n = 50)
 trained the fit. \code{missed_cases()} looks on both sides; a training row scores lower for having been learnt as a
 control.}
 
-\item{n}{Whole number: how many rows.}
+\item{n}{Whole number: how many rows to draw, which must be at least 12, or how many to list.}
 
-\item{seed}{Whole number. It leaves the session's random numbers as they were. \code{NULL} draws from them.}
+\item{seed}{Whole number that fixes the random draws and leaves R's random stream as it was; \code{NULL} to draw from that
+stream.}
 }
 \value{
 \code{sample_charts()} gives a \code{cui_data} with sampling weights and the kept column \code{stratum}. Its \code{rownames()}
@@ -30,8 +31,8 @@ are the ids to review, in random order so that they do not give the stratum away
 \code{sample_charts()} draws a sample for measuring and \link[=recalibrate]{recalibrating} a fit against reviewed labels. With
 a rare outcome a simple random sample would hold few cases, so this one is stratified: by the present outcome, such
 as a billing code, and by three bands of the fit's probability that each hold a third of the expected cases. A
-stratum's share of the sample goes with the square root of its size. Each row's weight takes it back to all of
-\code{data}.
+stratum's share of the sample goes with the square root of its size. Each row gets a sampling weight, so that
+estimates from the sample stand for all of \code{data}.
 }
 \details{
 \code{missed_cases()} lists the rows that are labelled as controls, likeliest case first. Reviewing those finds cases, but

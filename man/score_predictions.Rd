@@ -41,7 +41,8 @@ warning, and have no Brier score or calibration slope.}
 \item{seed}{Whole number that fixes the resamples and leaves R's random stream alone; \code{NULL} to draw from that
 stream.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core.}
 }
 \value{
 A \code{cui_performance}. \verb{$confusion} is a table with the observed class (0, 1) in rows and the predicted class
@@ -75,7 +76,8 @@ Tied scores are one threshold, so the order of rows does not matter and a consta
 prevalence. The calibration slope is \code{NA} if the scores are constant or separate the classes. For it, probabilities
 of exactly 0 and 1 are moved to a millionth from those bounds, or as near as any other probability is.
 
-With sampling weights, each row counts as that many in every metric, in the curves and in the confusion matrix.
+With sampling weights, each row counts as many times as its weight in every metric, in the curves and in the
+confusion matrix.
 }
 
 \section{Intervals}{

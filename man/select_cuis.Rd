@@ -32,7 +32,7 @@ select_cuis(
 \item{alpha}{Number from 0 (ridge) to 1 (lasso). With the paper's method, several are tried on the same folds, and
 the one with the best mean cross-validated loss at \code{lambda.min} is used.}
 
-\item{repeats, nfolds}{Whole numbers, for the paper's method.}
+\item{repeats, nfolds}{Whole numbers, for the paper's method: how many times to cross-validate, and in how many folds.}
 
 \item{weighting}{String: \code{"binary"}, \code{"count"} or \code{"tfidf"}; see \code{\link[=cui_matrix]{cui_matrix()}}. By default concepts are binary and
 a matrix is taken as it is.}
@@ -44,36 +44,41 @@ Bayesian method, and otherwise 1.}
 \code{\link[=enet]{enet()}}, such as \code{penalty.factor} or \code{thresh}. Sampling weights belong in \code{\link[=cui_data]{cui_data()}}, where they reach the test
 rows too. \code{weights} given here reach only the selection and its \code{\link[=refit]{refit()}}, and an \code{offset} only the selection.}
 
-\item{penalize_covariates}{Flag. Unpenalised covariates are always selected.}
+\item{penalize_covariates}{Flag: must covariates earn their place, as concepts do? If \code{FALSE}, they are not penalised
+and are always selected.}
 
 \item{event}{The label of the event in \code{y}.}
 
 \item{group}{Vector, only for a matrix: rows with the same value stay in one fold or half.}
 
-\item{seed}{Whole number. The caller's random stream is left as it was.}
+\item{seed}{Whole number that fixes the random draws and leaves R's random stream as it was; \code{NULL} to draw from that
+stream.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}. Under a
-\code{\link[future:plan]{future::plan()}}, the work is spread over its workers. Results depend on neither.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core. Under a \code{\link[future:plan]{future::plan()}}, the work is spread over its workers. The result is the same with any
+threads or workers.}
 }
 \value{
 A \code{cui_selection}, which holds no ids or text:
 \itemize{
-\item \code{selected}: the selected columns' names. There may be none.
-The Bayesian method gives each selected finding's lead.
+\item \code{selected}: the selected columns' names. There may be none. The Bayesian method gives each selected finding's
+lead.
 \item \code{frequency}: for every column, the share of repeats or halves that kept it, or its inclusion probability.
 \item \code{groups}: a row for each candidate \code{term}, with its finding's \code{lead}, its \code{correlation} with that, the finding's
 \code{probability} and whether it is \code{selected} (the Bayesian method).
-\item \code{convergence}: the \code{sweeps}, Monte Carlo \code{error} and \code{rhat}, and whether the chains \code{converged} (the same).
+\item \code{convergence}: the \code{sweeps}, Monte Carlo \code{error} and \code{rhat}, and whether the chains \code{converged} (the Bayesian
+method).
 \item \code{lambda}: the lambda chosen in each repeat (the paper's method).
-\item \code{foldid}: the folds or halves.
-\item \code{settings}: every setting that can change the result, with \code{q}, \code{cutoff} and \code{pfer} worked out.
+\item \code{foldid}: each row's fold in each repeat, or its half in each pair of stability selection.
+\item \code{settings}: every setting that can change the result, including the \code{q}, \code{cutoff} and \code{pfer} that stability
+selection worked out.
 \item \code{tuning}: a row for each \code{alpha} (the paper's method).
 }
 }
 \description{
-By default, the procedure of Buckland, Hogan and Chen (2020): repeat a 10-fold cross-validated elastic net 100
-times, and keep the concepts that are non-zero at \code{lambda.1se} every time. After the same \code{set.seed()} it has the
-folds of \code{replicate(100, cv.glmnet(...))}.
+By default this follows the procedure of Buckland, Hogan and Chen (2020): repeat a 10-fold cross-validated elastic
+net 100 times, and keep the concepts that are non-zero at \code{lambda.1se} every time. After the same \code{set.seed()} it has
+the folds of \code{replicate(100, cv.glmnet(...))}.
 }
 \details{
 That rule selects many false concepts. For a new study, \code{method = "bayes"} gives a short list and calibrated
@@ -93,16 +98,16 @@ others favour common concepts, so stability selection can exceed its bound with 
 \section{Options of the Bayesian method}{
 
 \code{method = "bayes"} fits a logistic regression in which each coefficient is zero with high prior probability (a spike
-and slab), by Markov chain Monte Carlo. It adjusts for note length, and counts each patient once. A \emph{finding} is a
-lead concept with those whose correlation with it is at least 0.7; its probability is that of any of them being in
-the model. \code{predict()} averages over the models.
+and slab), by Markov chain Monte Carlo. It adjusts for note length, and counts each patient once. A \emph{finding} is one
+concept, its \emph{lead}, together with the concepts whose correlation with it is at least 0.7; its probability is that of
+any of them being in the model. \code{predict()} averages over the models.
 \itemize{
 \item \code{fdr}: a number, 0.2 by default. Findings with a probability of at least 0.5 are selected, likeliest first, while
 the mean of 1 - probability is at most \code{fdr}. That rate is the model's own estimate, not a guarantee.
-\item \code{chains}: a whole number, 4 by default.
-\item \code{sweeps}: a whole number for each chain. By default the chains run 1,000 sweeps, and double that until every
-finding's probability has a Monte Carlo error of at most 0.03 and the log-likelihood's R-hat is at most 1.05. A
-warning says if they have not by 32,000.
+\item \code{chains}: a whole number, how many Markov chains to run. The default is 4.
+\item \code{sweeps}: a whole number, the length of each chain. By default the chains run 1,000 sweeps, and double that until
+every finding's probability has a Monte Carlo error of at most 0.03 and the log-likelihood's R-hat is at most 1.05.
+A warning says if they have not by 32,000.
 \item \code{adjust_length}: a flag: adjust for log(1 + the number of candidate concepts in the row)? By default it does so
 when there are at least 20, since the count of fewer is mostly the concepts themselves.
 }
@@ -125,7 +130,8 @@ until \code{q} concepts have entered, and keeps those that a share \code{cutoff}
 \itemize{
 \item \code{q}, \code{cutoff}, \code{pfer}: numbers, of which \code{pfer} is the bound. Any two give the third. Those left out are filled in
 with \code{pfer = 1}, then \code{cutoff = 0.65}.
-\item \code{pairs}: a whole number, 50 by default. Each half is stratified by the outcome.
+\item \code{pairs}: a whole number, how many times to halve the rows. The default is 50. Each half is stratified by the
+outcome.
 \item \code{assumption}: what the bound assumes of the selection frequencies of noise concepts: \code{"unimodal"} (the default),
 \code{"r-concave"} (a smaller bound) or \code{"none"} (Meinshausen and Buhlmann's).
 }

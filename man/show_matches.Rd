@@ -36,8 +36,8 @@ folder of \code{.txt} files, or their paths, whose names are the ids. Files are 
 
 \item{counted}{Flag: show only the mentions that \code{\link[=cui_data]{cui_data()}} counts by default, or that the selection's data did?}
 
-\item{id, text}{Strings: a table's columns. The default id is the first of \code{note_id}, \code{doc_id}, \code{row_id} and \code{id}. For
-files, \code{id = "folder"} puts each one's folder before its name.}
+\item{id, text}{Strings: the columns of a table that hold each note's id and its text. The default id is the first of
+\code{note_id}, \code{doc_id}, \code{row_id} and \code{id}. For files, \code{id = "folder"} puts each one's folder before its name.}
 
 \item{...}{Must be empty.}
 
@@ -52,8 +52,9 @@ files, \code{id = "folder"} puts each one's folder before its name.}
 
 \item{encoding}{String: the encoding of files.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}. Under a
-\code{\link[future:plan]{future::plan()}}, notes that are not in a table file are spread over its workers. Results depend on neither.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core. Under a \code{\link[future:plan]{future::plan()}}, notes that are not in a table file are spread over its workers. The
+result is the same with any threads or workers.}
 
 \item{x}{A \code{cui_matches}.}
 }

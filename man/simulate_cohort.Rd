@@ -11,15 +11,16 @@ simulate_cohort(dir, n = 810, seed = NULL)
 
 \item{n}{Whole number, from 2 to 100,000: the number of admissions.}
 
-\item{seed}{Whole number. It leaves the session's random numbers as they were. \code{NULL} draws from them.}
+\item{seed}{Whole number that fixes the random draws and leaves R's random stream as it was; \code{NULL} to draw from that
+stream.}
 }
 \value{
 \code{dir}, invisibly. It holds \verb{mmi/<hadm_id>.mmi}, \verb{notes/<hadm_id>.txt}, \code{dictionary.csv}, and \code{labels.csv}
 with the columns \code{hadm_id}, \code{subject_id} and \code{attempt} (0 or 1).
 }
 \description{
-Writes a note and a MetaMap file for each admission, a dictionary for the notes, and a table of labels.
-Nothing in them comes from a patient.
+Simulates admissions like those of Buckland, Hogan and Chen (2020). It writes a note and a MetaMap file for each
+admission, a dictionary for the notes, and a table of labels. Nothing in them comes from a patient.
 }
 \details{
 \itemize{

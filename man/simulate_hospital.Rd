@@ -11,9 +11,10 @@ simulate_hospital(n = 5000, prevalence = 0.03, site = "A", seed = NULL)
 
 \item{prevalence}{Number between 0 and 1: the share of true cases.}
 
-\item{site}{String: put before every id, so that two hospitals share none.}
+\item{site}{String: a prefix for every id, so that two hospitals share none.}
 
-\item{seed}{Whole number. It leaves the session's random numbers as they were. \code{NULL} draws from them.}
+\item{seed}{Whole number that fixes the random draws and leaves R's random stream as it was; \code{NULL} to draw from that
+stream.}
 }
 \value{
 A list of data frames:
@@ -25,8 +26,8 @@ A list of data frames:
 }
 }
 \description{
-Data for trying a phenotyping study from end to end, as \code{vignette("phenotyping")} does. Nothing in it comes from a
-patient, and its effects are invented.
+Makes data for trying a phenotyping study from end to end, as \code{vignette("phenotyping")} does. Nothing in it comes
+from a patient, and its effects are invented.
 }
 \details{
 \itemize{

@@ -23,7 +23,8 @@ split_data(
 
 \item{stratify}{Flag: give both sides about the same share of cases?}
 
-\item{seed}{Whole number. It leaves the session's random numbers as they were. \code{NULL} draws from them.}
+\item{seed}{Whole number that fixes the random draws and leaves R's random stream as it was; \code{NULL} to draw from that
+stream.}
 
 \item{test}{The test rows, in place of a random draw. One of:
 \itemize{

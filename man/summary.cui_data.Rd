@@ -35,7 +35,7 @@ can stand in for length.
 \item \code{large_group}: one group, with the copies of its notes, has over 20\% of the rows, so that splits and folds are
 uneven.
 \item \code{constant_covariate} and \code{sparse_covariate}: a covariate with one value, or with a level in fewer than 5 rows.
-\item \code{uneven_weights}: the weights leave the information of under a quarter of the rows.
+\item \code{uneven_weights}: the weights are so uneven that the effective sample size is under a quarter of the rows.
 }
 }
 \details{

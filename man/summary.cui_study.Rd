@@ -21,10 +21,11 @@
 
 \item{...}{Must be empty.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core.}
 
-\item{type}{String. For \code{tidy()}, \code{"odds_ratios"} or \code{"performance"}. For \code{autoplot()}, one of
-\link[=autoplot.cui_performance]{these}; \code{"pr"} is the paper's Figure 5, and \code{"roc"} its Figure 6.}
+\item{type}{String. For \code{tidy()}, \code{"odds_ratios"} or \code{"performance"}. For \code{autoplot()}, one of the types of
+\code{\link[=autoplot.cui_performance]{autoplot.cui_performance()}}; \code{"pr"} is the paper's Figure 5, and \code{"roc"} its Figure 6.}
 }
 \value{
 \code{summary()} gives a list of the study's \code{odds_ratios} and \code{performances}, and \code{comparisons}: the result of
@@ -32,8 +33,8 @@
 of the test metrics, with a column for the \code{model}. \code{autoplot()} gives a ggplot with a curve for each model.
 }
 \description{
-These lead with the odds ratios from the held-out rows, whose intervals are valid. The paper's, from the training
-rows, are in \code{paper_table(study, 3)}.
+These methods give the odds ratios from the held-out rows, whose intervals are valid. Those from the training rows,
+as in the paper, are in \code{paper_table(study, 3)}.
 }
 \examples{
 data <- cui_data(simulated_mentions, simulated_labels,

@@ -9,7 +9,7 @@ tagger_rules(cues = NULL, sections = NULL, built_in = TRUE)
 \arguments{
 \item{cues, sections}{Each a data frame, the path of a table, or \code{NULL}: rows to add.}
 
-\item{built_in}{Flag: start from the built-in rows? If not, yours are all there are.}
+\item{built_in}{Flag: start from the built-in rows? If \code{FALSE}, only your rows are used.}
 }
 \value{
 A list of the data frames \code{cues} and \code{sections}, for \code{find_concepts(rules =)}.
@@ -19,8 +19,9 @@ A list of the data frames \code{cues} and \code{sections}, for \code{find_concep
 own added. The files are in \code{system.file("tagger", package = "cuiselect")}.
 }
 \details{
-A \code{phrase} is words, in any case. \code{a|b} is either word, a closing \verb{?} makes a place optional, and a year stands for
-any year. At each place in a note only a flag's longest phrase counts, so a longer one overrides a shorter.
+A \code{phrase} is one or more words, in any case. In it, \code{a|b} matches either word, a \verb{?} after a word makes that word
+optional, and a year stands for any year. At each place in a note only a flag's longest phrase counts, so a longer
+one overrides a shorter.
 }
 \section{Cues}{
 

@@ -9,7 +9,8 @@ threshold_table(performance, thresholds = NULL)
 \arguments{
 \item{performance}{The result of \link[=evaluate.cui_model]{evaluate()} or \code{\link[=score_predictions]{score_predictions()}}.}
 
-\item{thresholds}{Numeric vector. The default is the performance's own, and round ones from 0.01 to 0.9.}
+\item{thresholds}{Numeric vector: the thresholds to try. The default is the performance's own, and round numbers from
+0.01 to 0.9.}
 }
 \value{
 A data frame with a row for each \code{threshold}: the four counts, as in \code{glance()}; \code{precision}, \code{recall},
@@ -17,8 +18,8 @@ A data frame with a row for each \code{threshold}: the four counts, as in \code{
 are used throughout.
 }
 \description{
-What would happen if rows at or above each threshold were called cases. To pick one, use \code{\link[=choose_threshold]{choose_threshold()}}: a
-threshold that is picked from this table flatters these rows.
+Shows what would happen if rows at or above each threshold were called cases. To pick one, use \code{\link[=choose_threshold]{choose_threshold()}}:
+a threshold that is picked from this table flatters these rows.
 }
 \details{
 Net benefit is the share of rows that are true positives, less the share of false positives times the threshold's

@@ -20,7 +20,7 @@
 
 \item{all}{Flag: also list the columns that no repeat or half kept?}
 
-\item{...}{Unused.}
+\item{...}{Ignored.}
 }
 \value{
 \code{tidy()}: a data frame with \code{term}, \code{name}, \code{semtypes}, \code{frequency} and \code{selected}, most frequent first.
@@ -31,7 +31,8 @@ the finding's \code{lead} and \code{probability}, which are \code{NA} for a cova
 not selected.
 }
 \description{
-Look at a selection
+\code{tidy()} lists a selection's concepts, \code{glance()} sums it up in one row, and \code{coef()} gives the coefficients that it
+predicts with.
 }
 \examples{
 data <- cui_data(simulated_mentions, simulated_labels, id = "hadm_id", outcome = "attempt")

@@ -43,7 +43,8 @@ to \code{\link[=cui_data]{cui_data()}} as its \code{labels}, which then makes a 
 kept, with no concepts, and counted in the report.
 }
 \details{
-Filter, join or recode the two tables first, and take the window last: most other functions lose what it records.
+Filter, join or recode the two tables first, and take the window last. The window is recorded in an attribute of the
+result, which most other functions drop.
 
 Both ends of the window are included, by calendar day. But if \code{after} is 0 and an index date has a time of day, a
 note of that day counts only if its own time is known and not later. Midnight counts as no time. Use \code{after = -1} to

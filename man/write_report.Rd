@@ -21,11 +21,12 @@ write_report(
 
 \item{mentions}{The mentions that the study's data was made from, to add the audit of \code{\link[=triggers]{triggers()}}; or \code{NULL}.}
 
-\item{title}{String.}
+\item{title}{String: the report's title.}
 
 \item{cohort}{The result of \code{\link[=mimic_cohort]{mimic_cohort()}}, to add how many admissions each criterion removed; or \code{NULL}.}
 
-\item{threads}{Whole number. The default is \code{getOption("cuiselect.threads", parallelly::availableCores())}.}
+\item{threads}{Whole number: how many threads to use. The default is the option \code{cuiselect.threads}, or else every
+available core.}
 
 \item{min_count}{Whole number: the smallest count to show, such as 11.}
 }
@@ -33,12 +34,11 @@ write_report(
 \code{file}, invisibly.
 }
 \description{
-One file to send to a co-author. It has the flow of exclusions, baseline characteristics and the data's checks;
-held-out odds ratios and each model's equation; test performance, with figures, thresholds and subgroups; a methods
-section written from the settings that the study ran with; and the TRIPOD+AI items that it helps with. A replication,
-which is the paper's method on its Full or Reduced concepts, also gets the paper's Tables 2 to 4. Tables of over 100
-rows go to an appendix.
-Nothing is fetched when it is written or read.
+Writes one file that you can send to a co-author. It has the flow of exclusions, baseline characteristics and the
+data's checks; held-out odds ratios and each model's equation; test performance, with figures, thresholds and
+subgroups; a methods section written from the settings that the study ran with; and the TRIPOD+AI items that it helps
+with. A replication, which is the paper's method on its Full or Reduced concepts, also gets the paper's Tables 2 to
+4. Tables of over 100 rows go to an appendix. The file is self-contained: writing it and reading it need no network.
 }
 \details{
 The report holds no ids. The only words from the notes are triggers, and only those that at least 5 patients have.
