@@ -55,7 +55,7 @@ tidy.summary.cui_data <- function(x, ...) {
 print.summary.cui_data <- function(x, ...) {
   lapply(x$description, print_text)
   sizes <- x$concepts_per_row
-  print_text("Concepts a row: median ", sizes[3], ", from ", sizes[1], " to ", sizes[5])
+  print_text("Concepts in each row: median ", sizes[3], ", from ", sizes[1], " to ", sizes[5])
   print_text("Concepts in only one row: ", format_count(x$single_row_concepts))
   if (nrow(x$semtypes) > 0) {
     top <- utils::head(x$semtypes, 7)

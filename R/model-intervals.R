@@ -1,6 +1,6 @@
 # Intervals for a logistic regression's coefficients, and the tests that agree with them.
 
-# Profiling k terms costs about k^4. Past this many, Wald intervals cover as well; see bench/methods.R.
+# Profiling k terms costs about k^4. Past this many, Wald intervals cover as well; see bench/intervals.R.
 max_profiled_terms <- 50
 
 #' @param interval The user's argument.

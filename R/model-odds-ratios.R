@@ -249,8 +249,8 @@ describe_odds_ratios <- function(x) {
     estimator_phrase("Firth" %in% x$method), " on ", attr(x, "sample"), ".",
     if ("weights" %in% attr(x, "design")) " The rows have their sampling weights.",
     if ("groups" %in% attr(x, "design")) " Intervals allow for rows of one group being alike.",
-    if (isTRUE(attr(x, "per_unit"))) " Those of counts, TF-IDF and numeric covariates are per unit.",
-    if (length_term %in% x$term) " That of note length is per standard deviation of log(1 + concepts).",
+    if (isTRUE(attr(x, "per_unit"))) " The ratios for counts, TF-IDF and numeric covariates are per unit.",
+    if (length_term %in% x$term) " The ratio for note length is per standard deviation of log(1 + concepts).",
     if ("training" %in% x$rows) " Not adjusted for selection: effects and significance are overstated."
   )
 }

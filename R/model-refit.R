@@ -178,7 +178,7 @@ explain_refit <- function(model) {
     separating <- Filter(length, model$separating)
     inform_plainly(
       "The training rows are separated (some are predicted perfectly), so the fit uses Firth's penalty.",
-      sprintf("Separating %s: %s.", names(separating), vapply(separating, labels, ""))
+      sprintf("Terms that separate the classes %s: %s.", names(separating), vapply(separating, labels, ""))
     )
   }
 }

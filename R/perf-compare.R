@@ -135,7 +135,7 @@ print.cui_comparison <- function(x, ...) {
   print_text(models[1], " against ", models[2], " on the same ", describe_rows(rows$y, rows$event, rows$kind), ".")
   table <- x$differences
   shown <- data.frame(
-    table$metric, sprintf("%.3f", table$a), sprintf("%.3f", table$b),
+    metric_labels[table$metric], sprintf("%.3f", table$a), sprintf("%.3f", table$b),
     format_interval(table$estimate, table$conf.low, table$conf.high), format_p_value(table$p.value)
   )
   print_top(stats::setNames(shown, c("metric", strtrim(models, 12), "difference", "p")))

@@ -46,7 +46,7 @@ plot_decisions <- function(performances) {
   highest <- max(vapply(performances, function(performance) max(performance$probability), 0))
   thresholds <- seq(0, min(0.9, max(highest, 0.05)), length.out = 181)
   tables <- lapply(unname(performances), threshold_table, thresholds)
-  labels <- c(names(performances) %||% "The model", "Every row a case", "No row a case")
+  labels <- c(names(performances) %||% "The model", "Call every row a case", "Call no row a case")
   curves <- data.frame(
     strategy = factor(rep(labels, each = length(thresholds)), unique(labels)), threshold = thresholds,
     net_benefit = c(unlist(lapply(tables, `[[`, "net_benefit")), tables[[1]]$net_benefit_all, 0 * thresholds)
@@ -56,6 +56,6 @@ plot_decisions <- function(performances) {
     ggplot2::scale_colour_manual(NULL, values = c(rep_len(plot_colours[1:6], length(tables)), "grey50", "black")) +
     ggplot2::scale_linetype_manual(NULL, values = c(rep_len(line_dashes, length(tables)), "dashed", "dotted")) +
     ggplot2::coord_cartesian(ylim = c(-0.15, 1.02) * max(curves$net_benefit, 0.001)) +
-    ggplot2::labs(x = "Threshold probability", y = "Net benefit (true cases a row)") +
+    ggplot2::labs(x = "Threshold probability", y = "Net benefit (true cases per row)") +
     plot_theme()
 }

@@ -1,6 +1,6 @@
 # Finding an NLP tool's output files. Every reader shares these rules.
 
-# By the names that src/read_files.cpp gives them.
+# By the names that src/file_problem.h gives them.
 file_problems <- c(
   not_text = "It holds bytes that are not {encoding} text.",
   unreadable = "It is not a regular file that you have permission to read.",

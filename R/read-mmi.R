@@ -93,7 +93,7 @@ parse_mmi_batch <- function(sizes, semtypes, triggers, encoding, job) {
   cpp_parse_mmi(names(sizes), sizes, semtypes, triggers, encoding, job)
 }
 
-# By the names that src/read_files.cpp gives them.
+# By the names that src/read_mmi.cpp gives them.
 record_problems <- c(
   bad_concept = "The record's name, CUI or semantic types are cut off or malformed.",
   bad_triggers = "The record's triggers are cut off or malformed.",

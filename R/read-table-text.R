@@ -1,5 +1,6 @@
 # Delimited text, a chunk at a time. scan() splits the cells, and neither memory nor a temporary file holds the whole.
 
+# Twice the stated limit on a line, since a chunk doubles until it holds a whole one.
 max_row_bytes <- 2^26
 line_end <- charToRaw("\n")
 

@@ -190,7 +190,8 @@ plot_findings <- function(selection, max_terms) {
   shown <- bars_to_show(table, max_terms)
   is_shared <- shown$lead %in% shown$lead[duplicated(shown$lead)]
   caption <- paste0(
-    count_of(nrow(selected_findings(selection)), "finding"), " selected. Dashed line: none below it is selected.",
+    count_of(nrow(selected_findings(selection)), "finding"),
+    " selected. The dashed line is the least probability needed.",
     if (any(is_shared)) " A + marks a near-duplicate of the concept above: they share a bar, and each has its own dot."
   )
   ggplot2::ggplot(shown, ggplot2::aes(.data$probability, .data$rank)) +

@@ -44,7 +44,8 @@ plot_frequencies <- function(selection, max_terms, needed, title) {
   shown <- bars_to_show(table, max_terms)
   caption <- paste0(
     format_count(sum(table$selected)), " selected of ", format_count(nrow(table)), " ever kept",
-    if (nrow(shown) < nrow(table)) sprintf("; the top %d are shown", nrow(shown)), ". Dashed line: the share needed."
+    if (nrow(shown) < nrow(table)) sprintf("; the top %d are shown", nrow(shown)),
+    ". The dashed line is the share needed."
   )
   ggplot2::ggplot(shown, ggplot2::aes(.data$frequency, .data$rank, fill = .data$status)) +
     ggplot2::geom_col(width = 0.7, orientation = "y", position = "identity") +

@@ -148,4 +148,4 @@ tagger_words <- function() {
 }
 
 # Raise it when src/core/tagger changes how terms are cut, stemmed or laid out.
-index_version <- 1
+index_version <- 2

@@ -18,7 +18,7 @@ test_that("the refit is glm()'s, on binary, count and badly scaled columns", {
 test_that("a concept found only in cases is named and fitted with Firth's penalty", {
   x <- cbind(overdose = rep(c(0, 0, 1), c(20, 20, 5)))
   y <- rep(c(0, 1, 1), c(20, 20, 5))
-  expect_message(model <- refit(select_by_hand(x, y), x, y), "Separating alone: overdose")
+  expect_message(model <- refit(select_by_hand(x, y), x, y), "classes alone: overdose")
   expect_true(model$firth)
   expect_equal(unname(coef(model)), c(0, log(11)), tolerance = 1e-7)
 })
@@ -26,7 +26,7 @@ test_that("a concept found only in cases is named and fitted with Firth's penalt
 test_that("separation by a combination of columns is found, and only they are named", {
   d <- logistic_example(n = 300, density = 0.5)
   y <- ifelse(d$x[, "C2"] == d$x[, "C4"], d$y, d$x[, "C2"])
-  expect_message(model <- refit(select_by_hand(d$x, y), d$x, y), "Separating together: C2, C4")
+  expect_message(model <- refit(select_by_hand(d$x, y), d$x, y), "classes together: C2, C4")
   expect_identical(model$separating, list(alone = character(), together = c("C2", "C4")))
 
   complete <- refit_by_hand(d$x, as.integer(rowSums(d$x) > 2))

@@ -80,3 +80,15 @@ test_that("errors about labels do not quote a note", {
   expect_length(errors, 7)
   expect_false(any(grepl("SECRET", errors)))
 })
+
+test_that("a note in place of an id or a column's name is not quoted", {
+  note <- "The patient took an overdose of aspirin today."
+  dictionary <- read_dictionary(data.frame(cui = "C1", term = "fever"))
+  mentions <- data.frame(doc_id = note, cui = "C1", trigger = "fever")
+  hidden <- "not shown"
+  expect_error(find_concepts(data.frame(note_id = 1, text = note), dictionary, text = note), hidden)
+  expect_error(cui_data(matrix(1, 2, 1, dimnames = list(c(note, note), "a"))), hidden)
+  expect_error(cui_data(list(mentions, mentions)), hidden)
+  expect_error(rbind(cui_data(mentions), cui_data(mentions)), hidden)
+  expect_warning(triggers(note, mentions), hidden)
+})
