@@ -15,7 +15,11 @@
 #'   data frame of mentions, with the text `before` and `after` each `trigger`.
 #' @examples
 #' dictionary <- read_dictionary(data.frame(cui = "C0011570", term = "depression"))
-#' notes <- c(a = "Seen today. Her depression has worsened.", b = "ECG: ST depression in V2.", c = "Denies depression.")
+#' notes <- c(
+#'   a = "Seen today. Her depression has worsened.",
+#'   b = "ECG: ST depression in V2.",
+#'   c = "Denies depression."
+#' )
 #' show_matches("C0011570", notes, dictionary, threads = 2)
 #' @export
 show_matches <- function(selection, notes, dictionary, n = 5, counted = TRUE, id = NULL, text = "text", ...,

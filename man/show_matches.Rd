@@ -72,6 +72,10 @@ The result holds ids and text from the notes, so protect it as you do them.
 }
 \examples{
 dictionary <- read_dictionary(data.frame(cui = "C0011570", term = "depression"))
-notes <- c(a = "Seen today. Her depression has worsened.", b = "ECG: ST depression in V2.", c = "Denies depression.")
+notes <- c(
+  a = "Seen today. Her depression has worsened.",
+  b = "ECG: ST depression in V2.",
+  c = "Denies depression."
+)
 show_matches("C0011570", notes, dictionary, threads = 2)
 }

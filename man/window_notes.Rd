@@ -53,7 +53,9 @@ are errors.
 }
 \examples{
 hospital <- simulate_hospital(200, seed = 1)
-window <- window_notes(hospital$patients, hospital$notes, "patient", "index_date", "date", before = 365)
+window <- window_notes(
+  hospital$patients, hospital$notes, "patient", "index_date", "date", before = 365
+)
 mentions <- find_concepts(hospital$notes, read_dictionary(hospital$dictionary), threads = 2)
 cui_data(mentions, window, outcome = "code")
 }

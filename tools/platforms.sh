@@ -9,6 +9,8 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+# GCC 12 sees a bad free in an inlined std::vector, where ASan sees none.
+gcc_flags="-O2 -Wno-free-nonheap-object"
 
 install() {
   if ! dpkg -s "$@" >/dev/null 2>&1; then
@@ -40,7 +42,7 @@ test_thread() { sanitized thread; }
 test_windows() {
   install g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64
   # R's own flags on Windows.
-  build x86_64-w64-mingw32-g++-posix "-O2 -mfpmath=sse -msse2 -mstackrealign" -static
+  build x86_64-w64-mingw32-g++-posix "$gcc_flags -mfpmath=sse -msse2 -mstackrealign" -static
   # There must be wide kernels, with no move that needs an aligned stack: see src/core/processor.h.
   x86_64-w64-mingw32-objdump -d tests.exe | grep '%[yz]mm' >wide
   if grep -E 'vmov(ap[sd]|dqa|nt)' wide; then
@@ -68,7 +70,7 @@ test_arm64() {
   "${apt[@]}" download zlib1g-dev
   dpkg -x zlib1g-dev*.deb zlib
   # As on a Mac, char is signed.
-  build aarch64-linux-gnu-g++ "-O2 -fsigned-char -Wno-psabi -Izlib/usr/include" "-static -Lzlib/usr/lib/aarch64-linux-gnu"
+  build aarch64-linux-gnu-g++ "$gcc_flags -fsigned-char -Wno-psabi -Izlib/usr/include" "-static -Lzlib/usr/lib/aarch64-linux-gnu"
   # The portable kernel must have become NEON.
   aarch64-linux-gnu-objdump -d core/enet/solver.o | grep 'fmla.*\.4s' >neon
   qemu-aarch64 tests.exe
