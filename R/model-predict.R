@@ -138,7 +138,7 @@ augment.cui_model <- function(x, data = NULL, newdata = data, type.predict = c("
   if (is.null(newdata)) {
     influence <- stats::influence(x, do.coef = FALSE)
     table$.resid <- unname(influence$dev.res)
-    table$.std.resid <- unname(stats::rstandard(x, influence))
+    table$.std.resid <- unname(stats::rstandard(x, influence, type = "deviance"))
     table$.hat <- unname(influence$hat)
     table$.cooksd <- unname(stats::cooks.distance(x, influence))
   }
