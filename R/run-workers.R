@@ -15,7 +15,7 @@ new_job <- function(threads, label = NULL, call = caller_env()) {
     bar <- cli::cli_progress_bar(label, total = 1000, auto_terminate = FALSE, .envir = caller_env())
     progress <- function(fraction) cli::cli_progress_update(id = bar, set = floor(1000 * fraction))
   }
-  # TBB's threads do not survive a fork.
+  # A fork's siblings have the other cores.
   list(threads = if (parallelly::isForkedChild()) 1L else as.integer(threads), progress = progress)
 }
 

@@ -12,7 +12,6 @@
 #' @keywords internal
 #' @useDynLib cuiselect, .registration = TRUE
 #' @importFrom Rcpp sourceCpp
-#' @importFrom RcppParallel RcppParallelLibs
 #' @importFrom rlang .data %||% caller_arg caller_env
 #' @importClassesFrom Matrix dgCMatrix
 "_PACKAGE"

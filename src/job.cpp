@@ -1,8 +1,10 @@
 #include "job.h"
 
+#include <algorithm>
 #include <chrono>
 #include <future>
 #include <new>
+#include <thread>
 
 #include "rcpp_parallel.h"
 
@@ -26,7 +28,11 @@ struct CloseOnExit {
 
 void launch(std::size_t slots, const std::function<void()>& work) {
   SlotWorker worker(work);
-  RcppParallel::parallelFor(0, slots, worker);
+  // RcppParallel shares more slots than cores unevenly.
+  const std::size_t cores = std::thread::hardware_concurrency();
+  RcppParallel::parallelFor(0, cores == 0 ? slots : std::min(slots, cores), worker);
+  // It does not report a thread that failed to start. If none started, all the tasks are still to do.
+  work();
 }
 
 }  // namespace

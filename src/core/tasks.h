@@ -16,7 +16,8 @@ struct Cancelled : std::exception {};
 
 class Tasks {
  public:
-  // Calls `work` once on each of `slots` threads and waits for them. `work` never throws.
+  // Calls `work` on up to `slots` threads at once and waits for them. `work` takes tasks until none is left, and never
+  // throws.
   using Launcher = std::function<void(std::size_t slots, const std::function<void()>& work)>;
 
   Tasks() = default;
