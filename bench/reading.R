@@ -5,8 +5,8 @@
 # The default is 810, 8100 and 50000 notes: about 1, 10 and 60 times the paper's cohort.
 # The largest needs 4 GB in tempdir().
 # Each run has a fresh process and two threads, and finds the files in the page cache if they fit. The quickest of three
-# runs is shown, but a run of over five seconds is not repeated. Peak memory is the whole process's, with R and its
-# packages. The table is in vignette("input").
+# runs is shown, since the first may compete with the writing of the files. Peak memory is the whole process's, with R
+# and its packages. The table is in vignette("input").
 
 bench <- new.env()
 sys.source("bench/measure.R", bench)
@@ -77,8 +77,8 @@ bench_corpus <- function(notes) {
   readers <- c("Every concept", "Two semantic types", if (notes <= 810) "Two semantic types, by data.table")
   results <- do.call(rbind, lapply(readers, function(reader) {
     run <- function() callr::r(measure, list(reader, folder, labels))
-    tries <- run()
-    if (tries$seconds <= 5) tries <- rbind(tries, run(), run())
+    tries <- rbind(run(), run(), run())
+    message(reader, ": ", toString(round(tries$seconds, 2)))
     tries[which.min(tries$seconds), ]
   }))
   stopifnot(length(unique(results$nonzeros[-1])) == 1)

@@ -6,6 +6,7 @@
 #include <new>
 #include <thread>
 
+#include "core/crew.h"
 #include "rcpp_parallel.h"
 
 namespace cuiselect {
@@ -26,13 +27,15 @@ struct CloseOnExit {
   Errands& errands;
 };
 
-void launch(std::size_t slots, const std::function<void()>& work) {
-  SlotWorker worker(work);
+// Runs `job` once, on one of the crew's threads.
+void run_with_crew(Crew& crew, std::size_t threads, const std::function<void()>& job) {
+  const std::function<void()> join = [&] { crew.join(job); };
+  SlotWorker worker(join);
   // RcppParallel shares more slots than cores unevenly.
   const std::size_t cores = std::thread::hardware_concurrency();
-  RcppParallel::parallelFor(0, cores == 0 ? slots : std::min(slots, cores), worker);
-  // It does not report a thread that failed to start. If none started, all the tasks are still to do.
-  work();
+  if (threads > 1) RcppParallel::parallelFor(0, cores == 0 ? threads : std::min(threads, cores), worker);
+  // It does not report a thread that failed to start. If none started, the job is still to do.
+  join();
 }
 
 }  // namespace
@@ -44,10 +47,13 @@ void run_job(const Rcpp::List& job, const std::function<void(Tasks&)>& work) {
 
 void run_job(const Rcpp::List& job, Errands& errands, const std::function<void(Tasks&)>& work) {
   const Rcpp::Function progress = job["progress"];
-  Tasks tasks(Rcpp::as<std::size_t>(job["threads"]), launch);
+  Crew crew;
+  Tasks tasks(Rcpp::as<std::size_t>(job["threads"]),
+              [&](std::size_t slots, const auto& each) { crew.launch(slots, each); });
+  std::packaged_task<void()> outcome([&] { work(tasks); });
   std::future<void> running = std::async(std::launch::async, [&] {
     const CloseOnExit closer{errands};
-    work(tasks);
+    run_with_crew(crew, tasks.threads(), std::ref(outcome));
   });
   try {
     while (errands.serve_for(kPollInterval)) {
@@ -63,6 +69,7 @@ void run_job(const Rcpp::List& job, Errands& errands, const std::function<void(T
   }
   try {
     running.get();
+    outcome.get_future().get();
   } catch (const std::bad_alloc&) {
     Rcpp::stop("Not enough memory. Use fewer threads or a smaller input.");
   }

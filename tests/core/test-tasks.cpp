@@ -1,9 +1,11 @@
 // Sharing work among threads.
 #include <doctest/doctest.h>
 
+#include <atomic>
 #include <chrono>
 #include <new>
 
+#include "core/crew.h"
 #include "core/errands.h"
 #include "helper.h"
 
@@ -17,6 +19,34 @@ TEST_CASE("the first task's failure reaches the caller") {
     if (index > 5) throw std::exception();
   };
   CHECK_THROWS_AS(tasks.run(100, fail), std::bad_alloc);
+}
+
+TEST_CASE("a crew of any size runs its job once, and every task of each launch") {
+  for (const std::size_t threads : {1, 2, 5}) {
+    Crew crew;
+    const Tasks tasks(3, [&](std::size_t slots, const auto& work) { crew.launch(slots, work); });
+    std::vector<int> counts(7);
+    const std::function<void()> job = [&] {
+      for (int step = 0; step < 2000; ++step) tasks.run(counts.size(), [&](std::size_t k) { ++counts[k]; });
+    };
+    launch_threads(threads, [&] { crew.join(job); });
+    crew.join(job);
+    CHECK(counts == std::vector<int>(7, 2000));
+  }
+}
+
+TEST_CASE("a crew's helpers work beside its leader") {
+  Crew crew;
+  std::atomic<int> arrived{0};
+  std::atomic<int> met{0};
+  const auto limit = std::chrono::steady_clock::now() + std::chrono::minutes(1);  // only ends a hang
+  const auto meet = [&] {
+    ++arrived;
+    while (arrived < 3 && std::chrono::steady_clock::now() < limit) std::this_thread::yield();
+    met += arrived == 3;
+  };
+  launch_threads(3, [&] { crew.join([&] { crew.launch(3, meet); }); });
+  CHECK(met == 3);
 }
 
 TEST_CASE("every errand is run by the server, and its failure goes to the worker that asked") {
