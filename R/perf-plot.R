@@ -89,7 +89,10 @@ plot_curves <- function(performances, type, bins) {
     ggplot2::scale_linetype_manual(name = NULL, values = rep_len(line_dashes, length(labels)), limits = labels) +
     ggplot2::coord_equal(xlim = c(0, reach), ylim = c(0, reach)) +
     plot_theme() +
-    ggplot2::theme(legend.direction = "vertical")
+    # Each metric takes a line, and half a line parts the models.
+    ggplot2::theme(
+      legend.direction = "vertical", legend.key.height = ggplot2::unit(length(metrics[[type]]) * 0.8 + 0.4, "lines")
+    )
 }
 
 line_dashes <- c("solid", "42", "11", "4212", "82")
