@@ -27,7 +27,7 @@ struct CloseOnExit {
   Errands& errands;
 };
 
-// Runs `job` once, on one of the crew's threads.
+// Runs `job` once, on one of the crew's threads, and throws what it threw.
 void run_with_crew(Crew& crew, std::size_t threads, const std::function<void()>& job) {
   const std::function<void()> join = [&] { crew.join(job); };
   SlotWorker worker(join);
@@ -36,6 +36,7 @@ void run_with_crew(Crew& crew, std::size_t threads, const std::function<void()>&
   if (threads > 1) RcppParallel::parallelFor(0, cores == 0 ? threads : std::min(threads, cores), worker);
   // It does not report a thread that failed to start. If none started, the job is still to do.
   join();
+  crew.rethrow_failure();
 }
 
 }  // namespace
@@ -50,10 +51,10 @@ void run_job(const Rcpp::List& job, Errands& errands, const std::function<void(T
   Crew crew;
   Tasks tasks(Rcpp::as<std::size_t>(job["threads"]),
               [&](std::size_t slots, const auto& each) { crew.launch(slots, each); });
-  std::packaged_task<void()> outcome([&] { work(tasks); });
+  // Its destructor waits for the work.
   std::future<void> running = std::async(std::launch::async, [&] {
     const CloseOnExit closer{errands};
-    run_with_crew(crew, tasks.threads(), std::ref(outcome));
+    run_with_crew(crew, tasks.threads(), [&] { work(tasks); });
   });
   try {
     while (errands.serve_for(kPollInterval)) {
@@ -62,14 +63,13 @@ void run_job(const Rcpp::List& job, Errands& errands, const std::function<void(T
     }
   } catch (...) {
     tasks.cancel();
+    // Workers need errands run even to stop.
     while (errands.serve_for(kPollInterval)) {
     }
-    running.wait();
     throw;
   }
   try {
     running.get();
-    outcome.get_future().get();
   } catch (const std::bad_alloc&) {
     Rcpp::stop("Not enough memory. Use fewer threads or a smaller input.");
   }

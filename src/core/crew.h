@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <cstddef>
+#include <exception>
 #include <functional>
 #include <mutex>
 
@@ -11,16 +12,25 @@ namespace cuiselect {
 
 class Crew {
  public:
-  // The first thread to call this runs `job`, which must not throw. The others help it, until it ends.
+  // The first thread to call this runs `job`. The others help it, until it ends.
   void join(const std::function<void()>& job) {
     std::unique_lock<std::mutex> guard(lock_);
     if (has_leader_) return help(guard);
     has_leader_ = true;
     guard.unlock();
-    job();
+    try {
+      job();
+    } catch (...) {
+      failure_ = std::current_exception();
+    }
     guard.lock();
     ended_ = true;
     called_.notify_all();
+  }
+
+  // Throws what the job threw, if anything. Call it once every join() has returned.
+  void rethrow_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
   }
 
   // A Tasks::Launcher, for the job. Its caller works too, so it needs no helper to have joined.
@@ -54,6 +64,7 @@ class Crew {
   std::condition_variable called_;
   std::condition_variable rested_;
   const std::function<void()>* work_ = nullptr;
+  std::exception_ptr failure_;
   std::size_t places_ = 0;
   std::size_t busy_ = 0;
   bool has_leader_ = false;

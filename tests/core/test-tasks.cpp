@@ -29,10 +29,15 @@ TEST_CASE("a crew of any size runs its job once, and every task of each launch")
     const std::function<void()> job = [&] {
       for (int step = 0; step < 2000; ++step) tasks.run(counts.size(), [&](std::size_t k) { ++counts[k]; });
     };
-    launch_threads(threads, [&] { crew.join(job); });
+    run_with_crew(crew, threads, job);
     crew.join(job);
     CHECK(counts == std::vector<int>(7, 2000));
   }
+}
+
+TEST_CASE("a job's failure ends its crew, and reaches the caller") {
+  Crew crew;
+  CHECK_THROWS_AS(run_with_crew(crew, 3, [] { throw std::bad_alloc(); }), std::bad_alloc);
 }
 
 TEST_CASE("a crew's helpers work beside its leader") {
@@ -45,7 +50,7 @@ TEST_CASE("a crew's helpers work beside its leader") {
     while (arrived < 3 && std::chrono::steady_clock::now() < limit) std::this_thread::yield();
     met += arrived == 3;
   };
-  launch_threads(3, [&] { crew.join([&] { crew.launch(3, meet); }); });
+  run_with_crew(crew, 3, [&] { crew.launch(3, meet); });
   CHECK(met == 3);
 }
 
