@@ -73,7 +73,9 @@ check_layer <- function(file) {
 cpp_flags <- function() {
   linked <- names(described_packages(".", "LinkingTo"))
   headers <- c(R.home("include"), vapply(linked, function(name) system.file("include", package = name), ""))
-  c("-std=c++17", "-DNDEBUG", "-DRCPP_NO_MODULES", "-Isrc", paste0("-isystem", headers))
+  own <- grep("^PKG_CPPFLAGS", readLines("src/Makevars"), value = TRUE)
+  defines <- regmatches(own, gregexpr("-D\\S+", own))[[1]]
+  c("-std=c++17", "-DNDEBUG", defines, "-Isrc", paste0("-isystem", headers))
 }
 
 compile_strictly <- function(file) {
