@@ -132,7 +132,7 @@ costs <- c(
   "Size of the generated `MRCONSO.RRF`, GB" = file.size(file.path(meta, "MRCONSO.RRF")) / 1e9,
   "Processor time to build its dictionary, seconds" = sum(took[1:2]),
   "Memory to build its dictionary, GB" = peak / 1024,
-  "Time to load that dictionary from an uncompressed file, seconds" = bench$seconds(function() readRDS(saved), 1),
+  "Time to load that dictionary from an uncompressed file, seconds" = bench$seconds(function() readRDS(saved), 3),
   costs
 )
 rates["Notes in memory, one thread, UMLS-sized dictionary"] <- rate(
