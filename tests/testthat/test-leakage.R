@@ -37,9 +37,12 @@ split_inputs <- function(inputs, negation) {
   split_data(data, test = !rownames(data) %in% inputs$train)
 }
 
+quick_options <- list(
+  paper = list(repeats = 1, nfolds = 3, nlambda = 20), stability = list(pairs = 8), bayes = list(chains = 2)
+)
+
 learnt_from <- function(split, method, ...) {
-  select <- function(...) select_cuis(split, method = method, ..., seed = 1)
-  selection <- if (method == "paper") select(..., repeats = 1, nfolds = 3, nlambda = 20) else select(..., pairs = 8)
+  selection <- rlang::inject(select_cuis(split, method = method, ..., !!!quick_options[[method]], seed = 1))
   # refit() warns of the level that only test rows have.
   model <- withCallingHandlers(unclass(suppressMessages(refit(selection, split))), warning = function(warning) {
     if (grepl("level of", conditionMessage(warning))) invokeRestart("muffleWarning")
@@ -62,7 +65,7 @@ for (negation in negations) {
     inputs <- leakage_inputs()
     splits <- lapply(list(inputs, change_test_rows(inputs)), split_inputs, negation)
     cases <- expand.grid(
-      weighting = weightings, method = c("paper", "stability"), min_docs = c(1, 5), stringsAsFactors = FALSE
+      weighting = weightings, method = selection_methods(), min_docs = c(1, 5), stringsAsFactors = FALSE
     )
     # The filters take turns, so that each meets every negation, and every case under one negation or another.
     turn <- seq_len(nrow(cases)) + (seq_len(nrow(cases)) - 1) %/% length(weightings) + match(negation, negations)
