@@ -1,8 +1,9 @@
 # Install what is missing, build the package and run R CMD check with the tests. Fails on an error or a warning.
 #
-#   Rscript tools/check.R [--output=FOLDER] [options of R CMD check, such as --as-cran]
+#   Rscript tools/check.R [--output=FOLDER] [--strict] [options of R CMD check, such as --as-cran]
 #
 # The check's files go to a temporary folder unless --output names one to keep them in.
+# With --strict, any warning from the compiler is an error.
 
 script <- gsub("~+~", " ", sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)), fixed = TRUE)
 root <- dirname(dirname(normalizePath(script)))
@@ -23,13 +24,14 @@ if (length(absent) > 0) {
   Sys.setenv("_R_CHECK_FORCE_SUGGESTS_" = "false")
 }
 vignettes <- !any(c("pandoc", "rmarkdown") %in% absent)
+set_compiler(strict = "--strict" %in% args)
 tarball <- build_tarball(root, vignettes)
 
 # Run the slower tests too, two files at a time, and show all of a failure.
 Sys.setenv(NOT_CRAN = "true", TESTTHAT_PARALLEL = "true", "_R_CHECK_TESTS_NLINES_" = "0")
 # The vignettes have just been run, in building the package.
 skipped <- if (!vignettes) "--ignore-vignettes" else if (!"--as-cran" %in% args) "--no-vignettes"
-status <- r_cmd(output, c("check", "--no-manual", skipped, args[!names_output], tarball))
+status <- r_cmd(output, c("check", "--no-manual", skipped, setdiff(args[!names_output], "--strict"), tarball))
 
 results <- file.path(output, "cuiselect.Rcheck")
 for (file in list.files(file.path(results, "tests"), "^testthat\\.Rout", full.names = TRUE)) {

@@ -12,6 +12,7 @@ absent <- install_requirements(
   root,
   needed = c(htmltools = "0.0", knitr = "0.0"), optional = c(rmarkdown = "0.0"), programs = "pandoc"
 )
+set_compiler()
 tarball <- build_tarball(root, vignettes = length(absent) == 0)
 message("Installing it in ", writable_library(), ".")
 if (r_cmd(tempdir(), c("INSTALL", paste0("--library=", writable_library()), tarball), quietly = TRUE) != 0) {

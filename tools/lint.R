@@ -1,6 +1,6 @@
 # Run the linters on the source, which need not be installed. Generated files are exempt.
 #
-#   Rscript tools/lint.R [lintr] [codetools] [layers] [clang-format] [warnings] [clang-tidy]
+#   Rscript tools/lint.R [lintr] [codetools] [layers] [clang-format] [clang-tidy]
 #
 # With no names it runs them all. The last line counts the checks, one for each linter and file.
 
@@ -78,13 +78,12 @@ cpp_flags <- function() {
   c("-std=c++17", "-DNDEBUG", defines, "-Isrc", paste0("-isystem", headers))
 }
 
-compile_strictly <- function(file) {
-  compiler <- r_config("CXX17")
-  strict <- c("-O2", "-Wall", "-Wextra", "-Wpedantic", "-Werror")
-  complaints(compiler[1], c(compiler[-1], cpp_flags(), strict, "-c", file, "-o", tempfile(paste0(Sys.getpid(), "-"))))
+tidy_cpp <- function(file) {
+  # A quarter of the analyser's usual budget of paths, which keeps CI within its time.
+  budget <- c("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=56000")
+  complaints("clang-tidy", c("--quiet", file, "--", cpp_flags(), "-Wreserved-identifier", budget))
 }
 
-compiled <- source_files("src", "\\.cpp$")
 r_folders <- c("R", "tests", "tools", "bench", "vignettes", "inst", "data-raw")
 linters <- list(
   lintr = list(check = lint_r, files = source_files(r_folders, "\\.(R|Rmd)$")),
@@ -94,10 +93,7 @@ linters <- list(
     check = function(file) complaints("clang-format", c("--dry-run", "--Werror", file)),
     files = source_files(c("src", "tools", "bench", "tests"), "\\.(cpp|h)$")
   ),
-  warnings = list(check = compile_strictly, files = compiled),
-  "clang-tidy" = list(
-    check = function(file) complaints("clang-tidy", c("--quiet", file, "--", cpp_flags())), files = compiled
-  )
+  "clang-tidy" = list(check = tidy_cpp, files = source_files("src", "\\.cpp$"))
 )
 chosen <- commandArgs(trailingOnly = TRUE)
 if (!all(chosen %in% names(linters))) {

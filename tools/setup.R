@@ -102,15 +102,39 @@ install_requirements <- function(root, needed = NULL, optional = NULL, programs 
   c(missing_packages(optional), missing_programs())
 }
 
-#' Run `R CMD <args>` in `folder`, compiling on every core
+#' Have the package compiled on every core, with no debug symbols, and only once if there is ccache.
+#' R CMD build compiles it to run the vignettes, and then throws that work away.
+#' @param strict Flag: are the compiler's warnings errors?
+set_compiler <- function(strict = FALSE) {
+  if (!nzchar(Sys.which("ccache"))) {
+    install_from_apt("ccache")
+  }
+  makevars <- tempfile("Makevars")
+  writeLines(c(
+    unlist(lapply(tools::makevars_user(), readLines)),
+    "CXX17FLAGS += -g0",
+    if (nzchar(Sys.which("ccache"))) "CXX17 := ccache $(CXX17)",
+    if (strict) {
+      c(
+        "CXX17FLAGS += -Wall -Wextra -Wpedantic -Werror",
+        # Warnings in other people's headers, and in generated code, are not ours.
+        "CXX17FLAGS += -isystem'$(R_INCLUDE_DIR)' $(subst -I',-isystem',$(CLINK_CPPFLAGS))",
+        "RcppExports.o: CXX17FLAGS += -w"
+      )
+    }
+  ), makevars)
+  Sys.setenv(R_MAKEVARS_USER = makevars, CCACHE_DIR = tempfile("ccache"))
+  if (!nzchar(Sys.getenv("MAKEFLAGS"))) {
+    Sys.setenv(MAKEFLAGS = paste0("-j", cores))
+  }
+}
+
+#' Run `R CMD <args>` in `folder`
 #' @param quietly Flag: show its output only if it fails?
 #' @return Its exit status.
 r_cmd <- function(folder, args, quietly = FALSE) {
   previous <- setwd(folder)
   on.exit(setwd(previous))
-  if (!nzchar(Sys.getenv("MAKEFLAGS"))) {
-    Sys.setenv(MAKEFLAGS = paste0("-j", cores))
-  }
   log <- if (quietly) tempfile("log") else ""
   status <- system2(file.path(R.home("bin"), "R"), c("CMD", shQuote(args)), stdout = log, stderr = log)
   if (quietly && status != 0) {
@@ -124,7 +148,7 @@ r_cmd <- function(folder, args, quietly = FALSE) {
 build_tarball <- function(root, vignettes) {
   folder <- tempfile("build")
   dir.create(folder)
-  message("Building the package", if (vignettes) " and its vignettes", ", which takes a minute or two.")
+  message("Building the package", if (vignettes) " and its vignettes", ", which takes a few minutes.")
   if (r_cmd(folder, c("build", "--no-manual", if (!vignettes) "--no-build-vignettes", root), quietly = TRUE) != 0) {
     stop("R CMD build failed.", call. = FALSE)
   }
