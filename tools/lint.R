@@ -114,12 +114,13 @@ if (length(absent) > 0) {
 # The R linters look names up in the package and its test helpers. Nothing is run, so a missing library is no matter.
 suppressWarnings(pkgload::load_all(compile = FALSE, quiet = TRUE))
 
+# Each new fork warms R's linters up again, so only clang-tidy's slow and uneven files get a fork apiece.
 passed <- logical()
 for (name in names(linters)) {
   linter <- linters[[name]]
   problems <- parallel::mclapply(
     linter$files, function(file) as.character(linter$check(file)),
-    mc.cores = if (.Platform$OS.type == "unix") cores else 1, mc.preschedule = FALSE
+    mc.cores = if (.Platform$OS.type == "unix") cores else 1, mc.preschedule = name != "clang-tidy"
   )
   # A check that died gives NULL or an error, and so is not clean.
   clean <- vapply(problems, identical, NA, character())

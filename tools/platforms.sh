@@ -28,10 +28,10 @@ build() {
   fi
 }
 
-# With sanitizers, clang compiles the solver in a third of GCC's time.
+# With sanitizers, clang compiles the solver in a third of GCC's time, and optimising it takes longer than it saves.
 sanitized() {
   install clang libclang-rt-dev
-  build clang++ "-O1 -g1 -fno-omit-frame-pointer -fsanitize=$1 -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
+  build clang++ "-O0 -g1 -fno-omit-frame-pointer -fsanitize=$1 -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
   TSAN_OPTIONS=halt_on_error=1 ./tests.exe
 }
 
